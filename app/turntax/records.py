@@ -7,7 +7,7 @@ from turntax.analysis.capacity import recommended_agents
 from turntax.analysis.jobs import finished
 from turntax.analysis.series import Series
 from turntax.analysis.trace import AgentLog
-from turntax.analysis.workload import workload
+from turntax.analysis.workload import Workload, workload
 from turntax.core.errors import InputError
 from turntax.core.model.fit import fit_line, gives_slope
 from turntax.core.model.size_lines import size_lines
@@ -30,7 +30,7 @@ from turntax.session import giving
 from turntax.session.outcome import crowd_of, outcome_of
 
 Record = dict[str, Any]
-NO_MACHINE = "No machine is chosen, so `replay` is on the reference's default engine. Pick a model and a device."
+NO_MACHINE = "To replay this run on your machine, pick a model and a device, or give a benchmark."
 
 
 def reading_at(source: str | PathLike[str]) -> Reading:
@@ -58,7 +58,8 @@ def taken(link: Link, given: Link) -> Link:
 
 def config_found(model: Model, link: Link, quant: str) -> tuple[Setup, Record]:
     """A model's sizes and their working."""
-    setup = resolve(edited(taken(link, giving.model_given(model)), [("quant", quant)] * bool(quant)))
+    link = taken(link, giving.model_given(model))
+    setup = resolve(edited(link, [("quant", quant)]) if quant else link)
     held = setup.model
     return setup, {
         "name": model.name,
@@ -107,25 +108,38 @@ def log_found(log: AgentLog, link: Link, number: int | None) -> tuple[Setup, Rec
     load, place = workload(log, gap), place_of(timed, number)
     link = taken(link, giving.log_given(log, load, gap))
     setup = resolve(link if number is None else taken(link, giving.series_given(timed[place])))
-    own_timings = timed and (number is not None or setup.link.part("measured").word("source") == FROM_LOG)
-    verdict = judged(setup, place) if own_timings else {}
-    outcome, chosen = finished(outcome_of(log, load, setup)), setup.has_engine
     totals = ("format", "requests", "context_first", "context_last", "output_tokens", "subagent_requests")
-    return setup, {name: getattr(log, name) for name in totals} | verdict | {
+    found: Record = {name: getattr(log, name) for name in totals} | {
         "elapsed": log.elapsed(gap),
         "dollars": setup.link.part("work").numbers.get("dollars"),
         "gaps_before_a_person": load.person_gaps._asdict(),
         "gaps_over_the_limit": load.long_gaps._asdict(),
         "missing": load.missing,
         "series": [*map(series_record, timed)],
+        "swarm_link": address_of(agent.swarm_link(setup), "swarm"),
+    }
+    found |= replayed(log, load, setup)
+    uses_own_timings = number is not None or setup.link.part("measured").word("source") == FROM_LOG
+    if timed and uses_own_timings:
+        verdict = judged(setup, place)
+        found |= verdict | {"notices": found["notices"] + verdict["notices"]}
+    return setup, found
+
+
+def replayed(log: AgentLog, load: Workload, setup: Setup) -> Record:
+    """The run on the reader's engine. Until they choose one there are no figures: the default is nobody's machine."""
+    if not setup.has_engine:
+        figures = dict.fromkeys(("replay", "replay_error", "replay_engine", "recommended"))
+        return figures | {"remedies": [], "notices": [NO_MACHINE, *log.notices, *load.notices]}
+    outcome = finished(outcome_of(log, load, setup))
+    return {
         "replay": outcome["replay"],
         "replay_error": outcome["error"],
-        "replay_engine": naming.engine_words(setup) if chosen else None,
+        "replay_engine": naming.engine_words(setup),
         "recommended": outcome["agents"],
         "remedies": [
             {"label": way.label, "total": way.total, "agents": finished(recommended_agents(crowd_of(way.setup)))}
             for way in remedies(setup)
         ],
-        "swarm_link": address_of(agent.swarm_link(setup), "swarm"),
-        "notices": [outcome["carried"] if chosen else NO_MACHINE, *verdict.get("notices", ()), *outcome["remarks"]],
+        "notices": [outcome["carried"], *outcome["remarks"]],
     }

@@ -270,3 +270,14 @@ def test_a_file_replaces_an_example_whole():
     assert {Tab(address).read(sample("lb02")).link for address in [released, *dict(examples("measure")).values()]} == {
         alone
     }
+
+
+def test_a_log_is_not_replayed_until_the_reader_has_chosen_an_engine(tmp_path):
+    path = tmp_path / "session.jsonl"
+    path.write_text(LOG)
+    figures = ("replay", "replay_error", "replay_engine", "recommended")
+    for inputs in ({}, {"device": "rtx-4090"}, {"model": "qwen3-32b"}):
+        record = turntax.read(path, **inputs)
+        assert [record[name] for name in figures] == [None] * 4
+        assert (record["remedies"], "pick a model and a device" in record["notices"][0]) == ([], True)
+    assert turntax.read(path, W=10, k=0, B=500)["replay"] == pytest.approx(20 * 50 * 0.02 + 19 * 2)

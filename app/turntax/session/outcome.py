@@ -62,14 +62,16 @@ def assumptions(inputs: dict[str, float], load: Workload) -> list[str]:
 def outcome_of(log: AgentLog, load: Workload, setup: Setup) -> Generator[None, None, "LogOutcome"]:
     """A log on this setup's engine."""
     setup = as_logged(setup)
-    replayed, swarm = (yield from replay(log, load, setup.inputs)), crowd_of(setup)
+    replayed = yield from replay(log, load, setup.inputs)
+    swarm = crowd_of(setup)
+    assumed = assumptions(setup.inputs, load) if setup.has_engine else []
     return {
         "replay": replayed.seconds,
         "error": replayed.error,
         "agents": (yield from recommended_agents(swarm)),
         "carried": carried_words(setup, swarm),
         "extent": extent(log, load, setup.inputs["gap"]),
-        "remarks": [*assumptions(setup.inputs, load), *log.notices, *load.notices],
+        "remarks": [*assumed, *log.notices, *load.notices],
         "missing": load.missing,
         "trace": replayed.columns,
     }
