@@ -1,13 +1,13 @@
 import pytest
 
 from turntax.core.errors import InputError
-from turntax.readers.table import Row, decimal_mark, number, plain, tables
+from turntax.readers.table import Row, decimal_mark, number, plain_lines, tables
 
 
 def found(text):
     return [
         (table.header.names, [row.cells for row in table.rows])
-        for table in tables(map(plain, text.splitlines()), lambda names: "context" in names)
+        for table in tables(plain_lines(text), lambda names: "context" in names)
     ]
 
 

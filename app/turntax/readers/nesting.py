@@ -1,4 +1,4 @@
-"""Refuse deeply nested JSON before a parser sees it: on Pyodide, a stack overflow ends the interpreter."""
+"""Parse JSON that may be huge or deep. Depth is checked first: on Pyodide, a stack overflow ends the interpreter."""
 
 import json
 import re
@@ -16,6 +16,8 @@ DECODER = json.JSONDecoder()
 FIRST_WINDOW = 4096  # characters
 LONGEST_WORD = len("-Infinity")
 BRACKET = re.compile(r"[\[\]{}]")
+CLOSERS = {"[": "]", "{": "}"}
+PIECE = re.compile(rf"{STRING.pattern}|[\[\]{{}},]")  # a string, a bracket or a comma
 
 
 def could_be_deep(text: str) -> bool:
@@ -41,6 +43,24 @@ def check_nesting(text: str) -> None:
             depth = depth + 1 if bracket[0] in "[{" else max(depth - 1, 0)
             if depth > DEEPEST:
                 raise InputError(f"The JSON is nested too deeply: the limit is {DEEPEST} levels.")
+
+
+def shortened(text: str, start: int, pieces: int) -> str | None:
+    """The JSON that starts here, cut after so many strings, brackets and commas, and closed again; None if shorter."""
+    closers = []
+    for count, piece in enumerate(PIECE.finditer(text, start)):
+        sign = text[piece.start()]
+        if sign in CLOSERS:
+            closers.append(CLOSERS[sign])
+        elif not closers or (sign in "]}" and len(closers) == 1):
+            break
+        elif sign in "]}":
+            closers.pop()
+        elif sign == "," and count > pieces:
+            return text[start : piece.start()] + "".join(reversed(closers))
+        if count > 2 * pieces:  # no JSON goes on for so long without a comma
+            break
+    return None
 
 
 def json_at(text: str, start: int, decoder: json.JSONDecoder = DECODER) -> tuple[Any, int]:

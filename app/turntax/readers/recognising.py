@@ -5,14 +5,16 @@ import re
 
 from turntax.analysis.trace import AgentLog
 from turntax.core.errors import InputError
-from turntax.readers.benchmark import TOO_LARGE, Benchmark, is_too_large, read_benchmark
+from turntax.readers.benchmark import Benchmark, read_benchmark
 from turntax.readers.config import Model, is_config, read_config
-from turntax.readers.logs import log_of_broken_document, log_of_document
-from turntax.readers.nesting import json_at
+from turntax.readers.logs import document_format, log_of_broken_document, log_of_document
+from turntax.readers.nesting import json_at, shortened
 
 Reading = Model | Benchmark | AgentLog
 
 LARGEST_TEXT = 20_000_000  # bytes of anything that is read whole, and characters of one line of a log
+# A JSON document of over a million characters is parsed in full only if its first pieces are of a config or a log.
+LONG_DOCUMENT, OPENING_PIECES = 1_000_000, 50_000
 ACCEPTED = (
     "Accepted: a model's GGUF or config.json; speeds from llama.cpp, llama-benchy, Ollama or MLX; a log of "
     "Claude Code, Codex CLI, OpenCode, Gemini CLI, Qwen Code, Cline, Roo Code, pi or llama-server, or an ATIF "
@@ -65,17 +67,24 @@ def read_whole(text: str, in_log: bool) -> Reading | None:
     if "\0" in text and not in_log:
         raise InputError(BINARY)
     fault = ""
-    if "{" in text and (start := JSON_START.search(text)):
+    if "{" in text and (start := JSON_START.search(text)) and not is_unrelated(text, start.end()):
         document, fault = document_at(text, start.end())
-        if isinstance(document, dict) and is_config(document):
+        if is_config(document):
             return read_config(document)
         if log := log_of_broken_document(text, start.end()) if fault else log_of_document(document):
             return log
-    large = is_too_large(text)
-    reading = None if large else read_benchmark(text)
-    if (fault or large) and not reading and not in_log:
-        raise InputError(fault or f"This is no config or agent log. {TOO_LARGE} {ACCEPTED}")
+    reading = read_benchmark(text)
+    if fault and not reading and not in_log:
+        raise InputError(fault)
     return reading
+
+
+def is_unrelated(text: str, start: int) -> bool:
+    """Whether the JSON here is long, and opens like no config or log."""
+    if len(text) < LONG_DOCUMENT or not (opening := shortened(text, start, OPENING_PIECES)):
+        return False
+    document, fault = document_at(opening, 0)
+    return not (fault or is_config(document) or document_format(document))
 
 
 def document_at(text: str, start: int) -> tuple[object, str]:

@@ -8,7 +8,8 @@ import re
 from turntax.core.errors import InputError
 from turntax.core.text.formats import counted
 from turntax.readers.logs import LogReader, log_reader
-from turntax.readers.logs.rows import RowReader
+from turntax.readers.logs.csv_log import CsvReader
+from turntax.readers.logs.llama_server import ServerReader
 from turntax.readers.nesting import check_nesting
 from turntax.readers.recognising import ACCEPTED, BINARY, LARGEST_TEXT, Reading, read_whole
 
@@ -46,8 +47,8 @@ class TextStream:
 
     @property
     def next_slice(self) -> int:
-        """The bytes worth feeding in one step. Tables of requests are dense, and slow for their size."""
-        return 8 * BLOCK if self._document or isinstance(self._reader, RowReader) else BLOCK
+        """The bytes worth feeding in one step. A CSV and a server's log are dense, and slow for their size."""
+        return BLOCK if isinstance(self._reader, CsvReader | ServerReader) else 8 * BLOCK
 
     def finish(self) -> Reading:
         """What the file held."""

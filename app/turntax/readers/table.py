@@ -47,11 +47,10 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def plain(line: str) -> str:
-    """A line without terminal colours, quoting or indentation."""
-    if "\x1b" in line:
-        line = COLOUR.sub("", line)
-    return line.lstrip(MARGIN).rstrip("\r\n ").replace("│", "|").replace("┃", "|")
+def plain_lines(text: str) -> list[str]:
+    """A text's lines, without terminal colours, quoting or indentation."""
+    text = COLOUR.sub("", text).replace("│", "|").replace("┃", "|").replace("\r\n", "\n").replace("\r", "\n")
+    return [line.lstrip(MARGIN).rstrip(" ") for line in text.split("\n")]
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -90,7 +89,7 @@ def header_in(line: str, accepts: Callable[[list[str]], bool]) -> Header | None:
 
 
 def tables(lines: Iterable[str], accepts: Callable[[list[str]], bool], most_rows: float = math.inf) -> list[Table]:
-    """Each table in `plain` lines whose header `accepts` takes, without blank rows. Stops one row past `most_rows`."""
+    """Each table in plain lines whose header `accepts` takes, without blank rows. Stops one row past `most_rows`."""
     found: list[Table] = []
     title, rows = "", 0
     for position, line in enumerate(lines, 1):

@@ -141,11 +141,10 @@ def test_skipped_rows_get_a_notice(text, notice):
         ("| tg32 | 50 | 40 |", "no header"),
         ('{"benchmarks": [{"tg_throughput": {"mean"', "cut off"),
         ("".join(bench(SHALLOW, ngl=layers) for layers in range(501)), "over 500"),
-        (" " * 20_000_001, "20 MB"),
-        ("\n" * 1_000_001, "1,000,000 lines"),
+        (bench() + "\n" * 1_000_000, "1,000,000 lines"),
         ("context,ms\n" + "1,2\n" * 25_001, "25,000 rows"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_an_unusable_benchmark_says_why(text, cause):
     with pytest.raises(InputError, match=cause):

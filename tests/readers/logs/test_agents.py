@@ -2,13 +2,14 @@ import csv
 import json
 import math
 import random
+import re
 
 import pytest
 
 from tests.engines import SAMPLES, needs_samples
 from tests.readers.logs import agents
 from tests.readers.logs.agents import DOCUMENTS, LINES, TEXTS, TURNS, millis, pi_entry, said
-from tests.readers.logs.writers import claude_session, claude_user, lines, server_log, server_task, stamp
+from tests.readers.logs.writers import claude_session, claude_user, codex_count, lines, server_log, server_task, stamp
 from turntax.analysis.workload import workload
 from turntax.core.errors import InputError
 from turntax.readers.intake import read_file, read_text
@@ -64,6 +65,47 @@ def test_rows_written_twice_count_once(name):
 )
 def test_a_stray_part_of_another_log_does_not_choose_the_reader(text, stray):
     assert read_text(stray + text).requests == 4
+
+
+def test_a_damaged_message_costs_only_itself():
+    for document in (agents.opencode(), agents.cline(), agents.atif(), agents.cline_panel()):
+        for indent in (None, 2):
+            text = json.dumps(document, indent=indent)
+            at = text.index("500")  # within the second request
+            log = read_text(text[:at] + '"?' + text[at:])
+            assert [request.context for request in log.main] == [1000, 1700, 2400]
+            assert "damaged" in log.notices[0]
+
+
+RUNS = TEXTS | {
+    "Claude Code": claude_session(4),
+    "Codex CLI": lines(*(codex_count(j, 900 * j, 900 + j, 9) for j in range(4))),
+}
+INPUT = re.compile(r'("(?:input|input_tokens|inputTokens|tokensIn\\|prompt_tokens|promptTokenCount)": ?)\d+')
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_request_without_an_input_count_is_left_out_and_counted(name):
+    last = [*INPUT.finditer(RUNS[name])][-1][0]
+    if name == "Claude Code":  # each of its requests has the same three uncached tokens
+        text = INPUT.sub(r"\1null", RUNS[name], count=1)
+    else:
+        text = RUNS[name].replace(last, INPUT.sub(r"\1null", last))
+    log = read_text(text)
+    assert (log.requests, log.notices) == (3, ["Left out 1 request that failed or had no input count."])
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_request_whose_role_is_mangled_is_known_by_its_counts(name):
+    roles = [*re.finditer(r'(?<=: )"agent"|"(assistant|gemini|api_req_started|token_count)"', RUNS[name])]
+    text = RUNS[name][: roles[-1].start()] + '"?"' + RUNS[name][roles[-1].end() :]
+    assert list(read_text(text).billed) == list(read_text(RUNS[name]).billed)
+
+
+def test_a_line_that_lost_its_start_is_counted():
+    first, second, *rest = claude_session(4).splitlines(keepends=True)
+    log = read_text("".join([first, second[9:], *rest]))
+    assert (log.requests, log.notices) == (3, ["Skipped 1 cut-off or damaged line."])
 
 
 def mutated(value, chance):

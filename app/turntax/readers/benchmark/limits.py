@@ -2,13 +2,14 @@
 
 from turntax.core.errors import InputError
 
-LARGEST, MOST_LINES, MOST_ROWS, MOST_SERIES = 20_000_000, 1_000_000, 25_000, 500
-TOO_LARGE = "A benchmark may have up to 20 MB, 1,000,000 lines and 25,000 rows. Paste only the tables that you need."
+MOST_LINES, MOST_ROWS, MOST_SERIES = 1_000_000, 25_000, 500
+TOO_LARGE = "A benchmark may have up to 1,000,000 lines and 25,000 rows. Paste only the tables that you need."
 
 
-def is_too_large(text: str) -> bool:
-    """Whether a text is too long to be a benchmark."""
-    return len(text) > LARGEST or text.count("\n") > MOST_LINES
+def check_length(text: str) -> None:
+    """Stop at more lines than can be read in a moment."""
+    if text.count("\n") > MOST_LINES:
+        raise InputError(TOO_LARGE)
 
 
 def check_rows(rows: int) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 from turntax.core.errors import InputError
 from turntax.readers.config.families import Facts, defaults, family_name
@@ -21,11 +21,12 @@ READ_ONCE = ("quantization", "per_layer_config")
 NUMBER = re.compile(r"\s{0,9}\d{1,30}(\.\d\d?)?\s{0,9}")
 
 
-def is_config(document: object) -> bool:
+def is_config(document: object) -> TypeGuard[dict[str, Any]]:
     """Whether parsed JSON looks like a model's config, complete or not."""
     marks = ("model_type", "architectures", *TEXT_MODELS, *spellings("num_hidden_layers"), "hidden_size")
-    timed = isinstance(document, dict) and "avg_ts" in document  # a llama-bench row has a model_type too
-    return isinstance(document, dict) and not timed and any(mark in document for mark in marks)
+    if not isinstance(document, dict) or "avg_ts" in document:  # a llama-bench row has a model_type too
+        return False
+    return any(mark in document for mark in marks)
 
 
 def shown(value: object) -> str:

@@ -5,12 +5,23 @@ from collections import defaultdict
 from statistics import median
 
 from turntax.analysis.trace import AgentLog, Requests
-from turntax.readers.logs.fields import Row, cached_tokens, part, parts, summary_tokens, tokens, when, word
+from turntax.readers.logs.fields import (
+    Row,
+    cached_tokens,
+    context_tokens,
+    part,
+    parts,
+    summary_tokens,
+    tokens,
+    when,
+    word,
+)
 from turntax.readers.logs.rows import QUESTIONS, RowReader
 from turntax.readers.logs.thread import Thread, Usage, share
 
 BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt", "ai-title")
 PROGRESS = re.compile(r'\{[^{]{0,400}"type":"progress"')  # these repeat a subagent's whole conversation
+NEEDED = re.compile(r'"(?:user|assistant|usage|compact_boundary|result)"')  # a row without one of these is not parsed
 PLACEHOLDER = 40  # a reply's count at its start is below this; a whole tool call's is above
 UNCOUNTED = "The log holds placeholders for the output tokens of some or all requests. They are left out."
 
@@ -25,14 +36,16 @@ def blocks(message: Row) -> list[Row]:
 
 def subagent_of(row: Row) -> str:
     """The name of the subagent that a row belongs to; empty for the main context."""
-    return word(row, "agentId") or "sidechain" if row.get("isSidechain") is True else word(row, "parent_tool_use_id")
+    if row.get("isSidechain") is True:
+        return word(row, "agentId") or "sidechain"
+    return word(row, "parent_tool_use_id")
 
 
 def usage_of(usage: Row, model: int = 0) -> Usage:
     """The counts in a message's `usage`, whose `input_tokens` leave out what the cache read or wrote."""
     cached, written = cached_tokens(usage, "cache_read_input_tokens"), tokens(usage, "cache_creation_input_tokens")
     for_an_hour = min(tokens(part(usage, "cache_creation"), "ephemeral_1h_input_tokens"), written)
-    context = tokens(usage, "input_tokens") + max(cached, 0) + written
+    context = context_tokens(usage, "input_tokens", cached, written)
     return Usage(context, tokens(usage, "output_tokens"), cached, written - for_an_hour, for_an_hour, model)
 
 
@@ -60,8 +73,8 @@ class ClaudeReader(RowReader):
 
     def __init__(self) -> None:
         super().__init__()
-        self.questions: set[str] = set()
-        self.boundaries: set[str] = set()
+        self.questions: set[str] = set()  # the ids of the tool calls that a person answers
+        self.boundaries: set[str] = set()  # the ids of the compactions, which a resumed session writes again
         self.stopped: set[Thread] = set()  # the threads with a row from a reply's end
         self.totalled = self.totalled_context = self.totalled_output = 0  # the main requests that results cover
         self.model_totals: dict[tuple[str, int], Usage] = {}  # by session and model
@@ -77,12 +90,11 @@ class ClaudeReader(RowReader):
         )
 
     def skim(self, line: str) -> Row | None:
-        matters = '"user"' in line or '"assistant"' in line or '"compact_boundary"' in line or '"result"' in line
-        return None if matters and not PROGRESS.match(line) else {}
+        return {} if PROGRESS.match(line) or not NEEDED.search(line) else None
 
     def take(self, row: Row) -> None:
         kind = row.get("type")
-        if kind == "assistant":
+        if kind == "assistant" or part(part(row, "message"), "usage"):
             self.take_output(row, self.thread(subagent_of(row)))
         elif kind == "user":
             self.take_input(row, self.thread(subagent_of(row)))
@@ -90,7 +102,8 @@ class ClaudeReader(RowReader):
             self.take_result(row)
         elif row.get("subtype") == "compact_boundary" and word(row, "uuid") not in self.boundaries:
             self.thread(subagent_of(row)).compacted = True
-            self.boundaries |= {word(row, "uuid")} - {""}
+            if name := word(row, "uuid"):
+                self.boundaries.add(name)
 
     def take_output(self, row: Row, thread: Thread) -> None:
         """Start a request, or complete one whose earlier rows held partial usage."""
@@ -125,8 +138,8 @@ class ClaudeReader(RowReader):
         if not (total.output and places):
             return
         self.totalled_context += sum(requests[place].context for place in places)
-        from_the_start = total.context == self.totalled_context
-        output = total.output - self.totalled_output * from_the_start
+        is_cumulative = total.context == self.totalled_context  # it covers the earlier results' requests too
+        output = total.output - self.totalled_output if is_cumulative else total.output
         if output > 1.1 * sum(requests[place].output for place in places):
             spread(output, [(requests, place) for place in places])
             self.averaged = True
@@ -161,7 +174,7 @@ class ClaudeReader(RowReader):
                 self.record_aside("", total)
 
     def notices(self) -> list[str]:
-        return super().notices() + [UNCOUNTED] * self.uncounted
+        return super().notices() + ([UNCOUNTED] if self.uncounted else [])
 
     def finish(self) -> AgentLog | None:
         self.replace_placeholders()

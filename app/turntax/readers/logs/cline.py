@@ -1,10 +1,22 @@
 """Cline's two formats. Roo Code and Kilo Code write the older one too."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 
 from turntax.analysis.trace import UNKNOWN
-from turntax.readers.logs.fields import Row, cached_tokens, parsed, part, parts, summary_tokens, tokens, when, word
+from turntax.readers.logs.fields import (
+    Row,
+    cached_tokens,
+    context_tokens,
+    parsed,
+    part,
+    parts,
+    summary_tokens,
+    tokens,
+    when,
+    word,
+)
 from turntax.readers.logs.rows import QUESTIONS, RowReader
 from turntax.readers.logs.thread import Usage
 
@@ -12,6 +24,7 @@ from turntax.readers.logs.thread import Usage
 ASKS = ("followup", "plan_mode_respond", "completion_result", "api_req_failed", "mistake_limit_reached")
 ANSWERS = ("task", "user_feedback", "resume_task", "resume_completed_task")
 SUMS = ("subagent_usage", "deleted_api_reqs")  # each holds the totals of requests that have no message
+COUNTS = re.compile(r'\A\{.*"tokensIn":')  # in the text of a request, whatever has become of its kind
 SURE = 2  # requests with cache reads that show how a provider counts them
 
 
@@ -31,7 +44,7 @@ def usage_of(counts: Row, keys: tuple[str, str, str, str], inclusive: bool, mode
     """The counts under the keys for input, output, reads and writes. Input smaller than the last two excludes them."""
     context, cached, written = tokens(counts, keys[0]), cached_tokens(counts, keys[2]), tokens(counts, keys[3])
     if not inclusive or context < max(cached, 0) + written:
-        context += max(cached, 0) + written
+        context = context_tokens(counts, keys[0], cached, written)
     return Usage(context, tokens(counts, keys[1]), cached, written, 0, model)
 
 
@@ -51,7 +64,7 @@ class ClineReader(RowReader):
 
     def take(self, row: Row) -> None:
         thread, content = self.thread(self.subagent), parts(row, "content")
-        if row.get("role") == "assistant":
+        if row.get("role") == "assistant" or part(row, "metrics"):
             keys = "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"
             usage = usage_of(part(row, "metrics"), keys, True, self.model(word(part(row, "modelInfo"), "id")))
             self.record(thread, word(row, "id"), usage, when(row, "ts"))
@@ -101,7 +114,7 @@ class ClinePanelReader(RowReader):
 
     def take(self, row: Row) -> None:
         thread, kind, time = self.thread(), row.get("say") or row.get("ask"), when(row, "ts")
-        if kind == "api_req_started":
+        if kind == "api_req_started" or (kind not in SUMS and COUNTS.search(word(row, "text"))):
             waited = thread.person or not thread.requests
             thread.received(time if waited else UNKNOWN, waited)
             self.record(thread, str(row.get("ts", "")), self.usage(row), time)

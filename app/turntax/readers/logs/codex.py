@@ -61,10 +61,13 @@ class CodexReader(RowReader):
             self.take_session(payload, time)
         elif self.parent and (turn := birth(word(payload, "turn_id"))):
             self.inherited = turn < birth(self.session)
+        info = part(payload, "info")
+        is_count = "last_token_usage" in info
         if self.inherited or time <= self.forked + COPY_SECONDS:
-            self.copied += kind == "token_count" and self.is_new(part(payload, "info"), time)
-        elif kind == "token_count":
-            self.take_count(part(payload, "info"), time)
+            if is_count and self.is_new(info, time):
+                self.copied += 1
+        elif is_count:
+            self.take_count(info, time)
         elif outer == "token_usage_record":
             self.uncounted = part(payload, "usage")
         elif outer == "compacted" or kind == "context_compacted":
@@ -104,7 +107,11 @@ class CodexReader(RowReader):
         """Whether a count is a request not seen before. Rate-limit updates repeat one; estimates have no input."""
         last, total = part(info, "last_token_usage"), part(info, "total_token_usage")
         key = f"{last.get('input_tokens')} {total.get('input_tokens', time)} {total.get('output_tokens')}"
-        if not tokens(last, "input_tokens") or key in self.totals:
+        if key in self.totals:
+            return False
+        if not tokens(last, "input_tokens"):
+            if tokens(last, "output_tokens"):
+                self.left_out.add(key)
             return False
         self.totals.add(key)
         return True
@@ -142,4 +149,4 @@ class CodexReader(RowReader):
 
     def notices(self) -> list[str]:
         copied = f"Left out {counted(self.copied, 'request')} that this fork copied from its parent."
-        return super().notices() + [copied] * bool(self.copied)
+        return super().notices() + ([copied] if self.copied else [])

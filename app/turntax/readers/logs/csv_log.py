@@ -12,7 +12,7 @@ from turntax.core.errors import InputError
 from turntax.core.text.formats import counted
 from turntax.readers.logs.clock import DAY, EPOCH_MILLISECONDS, readings
 from turntax.readers.logs.csv_repairs import ROUNDING, are_milliseconds, mostly_overlap, total_rows
-from turntax.readers.table import LONGEST_ROW, Header, decimal_mark, header_in, is_blank, number, plain, split
+from turntax.readers.table import LONGEST_ROW, Header, decimal_mark, header_in, is_blank, number, plain_lines, split
 
 ALIASES = {
     "time": ("time", "timestamp", "start", "start time", "started", "datetime"),
@@ -36,6 +36,8 @@ PLAIN_ROW = re.compile(r"\d{1,9}\|\d{1,9}\|\d{0,9}\|(\d{1,9}(\.(\d\d?|\d{4,}))?)
 NO_SECONDS = re.compile(r"(?<![\d:])\d\d?:\d\d(?![\d:])")
 EPOCH_SECONDS = 1e9  # the year 2001
 OTHER_TABLE = "Skipped a table of requests with different columns. Give it as a file of its own."
+MOST_FAULTS = 1000  # rows without one request among them, which show a table of something else
+NO_COUNTS = "This table's first rows have no context and output tokens."
 SERIAL_DAYS = 43831, 73051  # 2020 to 2100
 
 
@@ -66,10 +68,10 @@ def may_hold_header(text: str) -> bool:
 
 
 def csv_header(line: str) -> Header | None:
-    """The line as the header of a table of requests."""
+    """A plain line as the header of a table of requests."""
     if len(line) >= 2000 or not may_hold_header(line) or JSON_KEY.search(line):
         return None
-    header = header_in(plain(line), is_header)
+    header = header_in(line, is_header)
     return None if header and header.separator == " " and not all(map(column, header.names)) else header
 
 
@@ -96,7 +98,7 @@ class CsvReader:
 
     def read(self, block: str) -> None:
         """Note some whole lines. Only the file's last can lack a line end."""
-        lines = block.split("\n")
+        lines = plain_lines(block)
         rows = [(self.line + at, cells) for at, line in enumerate(lines, 1) if (cells := self.cells(line))]
         self.line += len(lines) - 1
         if rows and rows[-1][0] > self.line and len(rows[-1][1]) < len(self.header.names):
@@ -107,6 +109,8 @@ class CsvReader:
             self.decimal = decimal_mark(timed, self.header.separator)
         for line, cells in rows:
             self.take(line, cells)
+            if self.faulty + self.skipped > MOST_FAULTS and not self.rows:
+                raise InputError(self.fault or NO_COUNTS)
 
     def cells(self, line: str) -> list[str]:
         """A row's cells; none for titles, notes and blank rows, or while a quoted cell goes on to the next line."""
@@ -117,7 +121,7 @@ class CsvReader:
             if not self.begun and OTHER_TABLE not in self.notices:
                 self.notices.append(OTHER_TABLE)
             return []
-        line, self.unclosed = self.unclosed + plain(line), ""
+        line, self.unclosed = self.unclosed + line, ""
         if self.begun and line.count('"') % 2 and f'{self.header.separator}"' in self.header.separator + line:
             self.unclosed = line[:LONGEST_ROW]
             return []

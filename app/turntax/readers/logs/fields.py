@@ -56,6 +56,13 @@ def cached_tokens(row: Row, key: str) -> int:
     return -1 if row.get(key) is None else tokens(row, key)
 
 
+def context_tokens(row: Row, key: str, *cached: int) -> int:
+    """The input under a key plus the `cached` counts that it leaves out; 0 if the input is null, and so unknown."""
+    if row.get(key, 0) is None:
+        return 0
+    return tokens(row, key) + sum(max(count, 0) for count in cached)
+
+
 def summary_tokens(text: str) -> float:
     """About how many tokens a summary took, where a log holds only its text; UNKNOWN without the text."""
     return len(text) / CHARACTERS_PER_TOKEN or UNKNOWN

@@ -33,9 +33,7 @@ class GeminiReader(RowReader):
         if "sessionId" in row and "type" not in row:
             self.subagent = word(row, "sessionId") if row.get("kind") == "subagent" else ""
         thread, time = self.thread(self.subagent), when(row, "timestamp")
-        if row.get("type") == "user":
-            thread.received(time, is_from_person(parts(row, "content")))
-        elif row.get("type") == "gemini":
+        if row.get("type") == "gemini" or part(row, "tokens"):
             counts, model = part(row, "tokens"), self.model(word(row, "model"))
             output = tokens(counts, "output") + tokens(counts, "thoughts")
             usage = Usage(tokens(counts, "input"), output, cached_tokens(counts, "cached"), model=model)
@@ -45,6 +43,8 @@ class GeminiReader(RowReader):
                 done = latest(when(call, "timestamp") for call in calls)
                 asked = any(call.get("name") in QUESTIONS for call in calls)
                 thread.received(done if done > thread.written else UNKNOWN, asked)
+        elif row.get("type") == "user":
+            thread.received(time, is_from_person(parts(row, "content")))
 
 
 class QwenReader(RowReader):
@@ -58,7 +58,7 @@ class QwenReader(RowReader):
 
     def take(self, row: Row) -> None:
         thread, kind, time = self.thread(subagent_of(row)), row.get("type"), when(row, "timestamp")
-        if kind == "assistant":
+        if kind == "assistant" or part(row, "usageMetadata"):
             counts, model = part(row, "usageMetadata"), self.model(word(row, "model"))
             context = tokens(counts, "promptTokenCount")
             # Backends differ in whether the candidates include the reasoning. The total always does.

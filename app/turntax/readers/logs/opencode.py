@@ -2,8 +2,19 @@
 
 import math
 import re
+from itertools import pairwise
 
-from turntax.readers.logs.fields import Row, cached_tokens, part, parts, summary_tokens, tokens, when, word
+from turntax.readers.logs.fields import (
+    Row,
+    cached_tokens,
+    context_tokens,
+    part,
+    parts,
+    summary_tokens,
+    tokens,
+    when,
+    word,
+)
 from turntax.readers.logs.rows import QUESTIONS, RowReader, latest
 from turntax.readers.logs.thread import Thread, Usage
 
@@ -14,10 +25,9 @@ OLD_VERSIONS = (0, 0, 1), (1, 3, 16)  # from the first to before the second, `ou
 def steps(info: Row, content: list[Row]) -> list[tuple[Row, list[Row]]]:
     """Each request of a message, as its counts and its parts. The message's own counts repeat its last step's."""
     ends = [place for place, each in enumerate(content) if each.get("type") == "step-finish"]
-    spans = zip([0, *ends], ends, strict=False)
-    return [(part(content[end], "tokens"), content[start:end]) for start, end in spans] or [
-        (part(info, "tokens"), content)
-    ]
+    if not ends:
+        return [(part(info, "tokens"), content)]
+    return [(part(content[end], "tokens"), content[start:end]) for start, end in pairwise([0, *ends])]
 
 
 def written_at(piece: Row) -> float:
@@ -52,17 +62,19 @@ class OpenCodeReader(RowReader):
     def usage(self, counts: Row, info: Row) -> Usage:
         """A step's counts. Their total, where there is one, shows whether `output` includes the reasoning."""
         cached, written = cached_tokens(part(counts, "cache"), "read"), tokens(part(counts, "cache"), "write")
-        context = tokens(counts, "input") + max(cached, 0) + written
+        context = context_tokens(counts, "input", cached, written)
         output, reasoning = tokens(counts, "output"), tokens(counts, "reasoning")
-        beyond = tokens(counts, "total") - context - output
-        apart = beyond == reasoning or (beyond != 0 and (self.reasoning_apart or reasoning > output))
+        total = tokens(counts, "total")
+        is_apart = self.reasoning_apart or reasoning > output or total == context + output + reasoning
+        if is_apart and total != context + output:
+            output += reasoning
         model = self.model(word(info, "modelID") or word(part(info, "model"), "id"))
-        return Usage(context, output + reasoning * apart, cached, written, 0, model)
+        return Usage(context, output, cached, written, 0, model)
 
     def take(self, row: Row) -> None:
         info, content = part(row, "info") or row, parts(row, "parts") or parts(row, "content")
         thread, role = self.thread(self.subagent), info.get("role") or info.get("type")
-        if role == "assistant":
+        if role == "assistant" or (role != "compaction" and part(info, "tokens")):
             self.take_reply(thread, info, content)
         elif role == "user":
             automatic = [each.get("synthetic") or each.get("auto") for each in content]
@@ -81,7 +93,7 @@ class OpenCodeReader(RowReader):
             ended = latest([when(times, "streamed"), *map(written_at, pieces)])
             if not tools or math.isnan(ended):
                 ended = latest((ended, when(times, "completed")))
-            name = word(info, "id") and f"{info['id']} {number}"
+            name = f"{info['id']} {number}" if word(info, "id") else ""
             self.record(thread, name, self.usage(counts, info), ended)
             if tools:
                 asked = any((tool.get("tool") or tool.get("name")) in QUESTIONS for tool in tools)

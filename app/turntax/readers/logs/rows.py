@@ -1,6 +1,7 @@
 """What the logs made of JSON rows share, whether they hold a row a line or a list of rows in one document."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
@@ -11,6 +12,9 @@ from turntax.readers.logs.fields import Row, parsed
 from turntax.readers.logs.thread import Thread, Usage, with_usage
 
 LONGEST_NAME = 100
+# Every format's counts have one of these keys. A chat that only looks like an agent's log has none.
+COUNT_KEYS = re.compile(r'oken(?:s|Count)": ?[\d{]'), re.compile(r'"usage": ?\{')
+LINES_BEFORE_COUNTS = 1000  # after so many lines without such a key, none is parsed until one comes
 # The tools, of all the agents, whose result is a person's answer.
 QUESTIONS = (
     *("AskUserQuestion", "ExitPlanMode", "request_user_input", "question", "plan_exit"),
@@ -35,7 +39,9 @@ class RowReader(ABC):
         self.places: dict[str, int] = {}  # of each named request in its thread
         self.homes: dict[str, Thread] = {}  # that thread, unless it is the main one
         self.models = {"": 0}
-        self.damaged = 0
+        self.left_out: set[str] = set()  # the names of the requests without an input count
+        self.damaged = self.lines = 0
+        self.has_counts = False
         self.unit = "line"
 
     @staticmethod
@@ -62,37 +68,49 @@ class RowReader(ABC):
         return self.models.setdefault(name[:LONGEST_NAME], len(self.models))
 
     def record(self, thread: Thread, name: str, usage: Usage, ended: float) -> None:
-        """Add a request, or complete the one of this name. One without input failed, and is no request."""
+        """Add a request, or complete the one of this name. One without input is left out, unless a later row has it."""
         if name in self.places:
-            thread, place = self.homes.get(name) or self.thread(), self.places[name]
-            known = thread.requests[place]
-            if usage.output > known.output or usage.context > known.context:
-                fuller = with_usage(known, usage) if usage.context else known
-                thread.requests[place] = fuller._replace(output=max(usage.output, known.output))
-            if place < len(thread.requests) - 1:  # a resumed session may write earlier requests again
-                return
+            self.complete(name, usage, ended)
         elif not usage.context:
-            return
+            self.left_out.add(name or f"unnamed {len(self.left_out)}")
         else:
             if name:
                 self.places[name] = len(thread.requests)
                 if thread.subagent:
                     self.homes[name] = thread
+                self.left_out.discard(name)
             thread.add(thread.upcoming(), usage)
-        thread.lasted_until(ended)
+            thread.lasted_until(ended)
+
+    def complete(self, name: str, usage: Usage, ended: float) -> None:
+        """Note a further row of a request, which may have fuller counts."""
+        thread, place = self.homes.get(name) or self.thread(), self.places[name]
+        known = thread.requests[place]
+        if usage.output > known.output or usage.context > known.context:
+            fuller = with_usage(known, usage) if usage.context else known
+            thread.requests[place] = fuller._replace(output=max(usage.output, known.output))
+        if place == len(thread.requests) - 1:  # a resumed session may write earlier requests again
+            thread.lasted_until(ended)
 
     def record_aside(self, name: str, usage: Usage) -> None:
         """Add a request that is billed but is no turn of the run, such as one that wrote a summary."""
-        self.record(self.thread("aside"), name, usage, UNKNOWN)
+        if usage.context or usage.output:
+            self.record(self.thread("aside"), name, usage, UNKNOWN)
 
     def read(self, block: str) -> None:
-        """Note the rows of some whole lines. Lines that are not JSON are noise."""
+        """Note the rows of some whole lines. Lines that neither start nor end as JSON are noise."""
+        self.has_counts = self.has_counts or any(key.search(block) for key in COUNT_KEYS)
+        if self.lines > LINES_BEFORE_COUNTS and not self.has_counts:
+            return
         lines = block.split("\n")
+        self.lines += len(lines)
         for place, line in enumerate(lines, 1):
             if (line := line.lstrip(" \t\ufeff")).startswith("{"):
                 # Only the file's last line lacks a line end, and only parsing shows whether it is cut off.
                 row = self.skim(line) if place < len(lines) and line.endswith("}") else None
                 self.note(parsed(line) if row is None else row)
+            elif line.endswith("}"):
+                self.damaged += 1
 
     def read_document(self, head: Row, rows: list[Row]) -> None:
         """Note a document's rows. Its `head` is the object around them, if any."""
@@ -109,11 +127,17 @@ class RowReader(ABC):
             raise
         except (ValueError, OverflowError):
             row = None
-        self.damaged += row is None
+        if row is None:
+            self.damaged += 1
 
     def notices(self) -> list[str]:
-        """What was skipped."""
-        return [f"Skipped {counted(self.damaged, f'cut-off or damaged {self.unit}')}."] if self.damaged else []
+        """What was skipped or left out."""
+        said = []
+        if self.damaged:
+            said.append(f"Skipped {counted(self.damaged, 'cut-off or damaged ' + self.unit)}.")
+        if self.left_out:
+            said.append(f"Left out {counted(len(self.left_out), 'request')} that failed or had no input count.")
+        return said
 
     def finish(self) -> AgentLog | None:
         """The log, if it held a request. In a subagent's own file, the longest context is the main one."""
@@ -121,7 +145,9 @@ class RowReader(ABC):
         if not threads:
             return None
         main = max(threads, key=lambda thread: (not thread.subagent, len(thread.requests)))
-        notices = self.notices() + ["This is a subagent's log."] * main.subagent
+        notices = self.notices()
+        if main.subagent:
+            notices.append("This is a subagent's log.")
         log = agent_log(self.name, main.requests, [each.requests for each in threads if each is not main], notices)
         log.models = list(self.models)
         return log
