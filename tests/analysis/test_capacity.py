@@ -21,7 +21,15 @@ def test_most_agents_is_where_the_simulated_p95_crosses(given, limit, wave, monk
     most = finished(Trials(swarm).most_within("p95", limit, 10000))
     within, over = (finished(simulate(swarm, agents, 0.8, wave)).response.p95.value for agents in (most, most + 1))
     assert within <= limit < over
-    assert len(tried) <= 7
+    full = [job for job in tried if not job[-1]]
+    assert len(full) <= 4
+
+
+@pytest.mark.parametrize("given", [{}, {"cv": 2, "wave": 3}, SMALL_MODEL])
+def test_the_lowest_limit_is_the_simulated_p95_of_agents_that_never_wait(given):
+    swarm = swarm_of(given)
+    simulated = finished(simulate(swarm, swarm.unhindered, swarm.inputs["cv"], int(swarm.inputs["wave"])))
+    assert finished(Trials(swarm).lowest_limit()) == pytest.approx(simulated.response.p95.value, rel=1e-3)
 
 
 @pytest.mark.parametrize(("limit", "most"), [(9, 0), (10.5, 2), (30.5, 6)])

@@ -2,11 +2,12 @@
 
 from collections.abc import Generator
 
-from turntax.analysis.simulation import Simulation, simulate
+from turntax.analysis.simulation import Estimate, Simulation, lone_p95, simulate
 from turntax.core.model.swarm import MOST_AGENTS, SLOWDOWN, Swarm
 
 GUESSES = 8  # after this many, a search halves its range, which bounds it however noisy the simulation is
 CLOCK_SLACK = 1 + 1e-9  # the simulated clock rounds, and a fixed turn of exactly the limit is within it
+CLEAR_MARGIN = 1.5  # a quick simulation decides where the limit is this many of its half-widths away
 STATISTICS = ("p50", "p95", "p99", "mean")
 
 
@@ -15,40 +16,48 @@ class Trials:
 
     def __init__(self, swarm: Swarm) -> None:
         self.swarm = swarm
-        self.done: dict[int, Simulation] = {}
+        self.done: dict[tuple[int, bool], Simulation] = {}
+        self._lowest_limit: float | None = None
 
-    def simulation(self, agents: int) -> Generator[None, None, Simulation]:
+    def simulation(self, agents: int, quick: bool = False) -> Generator[None, None, Simulation]:
         """The simulation of this many agents."""
-        if agents not in self.done:
+        if (agents, quick) not in self.done:
             inputs = self.swarm.inputs
-            self.done[agents] = yield from simulate(self.swarm, agents, inputs["cv"], int(inputs["wave"]))
-        return self.done[agents]
+            self.done[agents, quick] = yield from simulate(self.swarm, agents, inputs["cv"], int(inputs["wave"]), quick)
+        return self.done[agents, quick]
 
-    def response(self, agents: int, statistic: str) -> Generator[None, None, float]:
-        """One of the STATISTICS of the response."""
-        seconds: float = getattr((yield from self.simulation(agents)).response, statistic).value
-        return seconds
+    def lowest_limit(self) -> Generator[None, None, float]:
+        """The p95 response of agents that do not hinder each other."""
+        if self._lowest_limit is None:
+            self._lowest_limit = yield from lone_p95(self.swarm, self.swarm.inputs["cv"])
+        return self._lowest_limit
+
+    def response(self, agents: int, statistic: str, limit: float) -> Generator[None, None, float]:
+        """The "mean" or the "p95" response, sure enough to tell on which side of the limit it lies."""
+        found: Estimate = getattr((yield from self.simulation(agents, quick=True)).response, statistic)
+        if abs(found.value - limit) <= CLEAR_MARGIN * found.half_width:
+            found = getattr((yield from self.simulation(agents)).response, statistic)
+        return found.value
 
     def most_within(self, statistic: str, limit: float, cap: int) -> Generator[None, None, int]:
         """A count up to `cap` whose response is within the limit while one more's is not; 0 if none is."""
-        seconds: dict[int, float] = {}
-        low, high, advised = 0, cap + 1, self.swarm.advised()
+        swarm = self.swarm
+        low, high, advised = swarm.unhindered, cap + 1, swarm.advised()
+        seconds = {low: (yield from self.lowest_limit()) if statistic == "p95" else swarm.lone_response}
+        if seconds[low] > limit * CLOCK_SLACK:
+            return 0
         while high - low > 1:
-            if not low:
-                agents = self.swarm.unhindered
-            elif low < advised < high:  # settled first, so that a search capped there agrees with this one
+            if low < advised < high:  # settled first, so that a search capped there agrees with this one
                 agents = advised
             elif len(seconds) < GUESSES:
-                agents = next_guess(self.swarm, seconds, limit, low, high)
+                agents = next_guess(swarm, seconds, limit, low, high)
             else:
                 agents = min((low + high) // 2, 2 * low)
-            seconds[agents] = yield from self.response(agents, statistic)
+            seconds[agents] = yield from self.response(agents, statistic, limit)
             if seconds[agents] <= limit * CLOCK_SLACK:
                 low = agents
-            elif low:
-                high = agents
             else:
-                break
+                high = agents
         return low
 
     def most_agents(self) -> Generator[None, None, int]:
@@ -109,5 +118,5 @@ def swarm_figures(swarm: Swarm) -> Generator[None, None, dict[str, float | None]
     figures["most_agents"] = figures["lowest_limit"] = None
     if "limit" in swarm.inputs:
         figures["most_agents"] = (yield from trials.most_agents()) if swarm.fits else 0
-        figures["lowest_limit"] = (yield from trials.response(swarm.unhindered, "p95")) if swarm.fits else None
+        figures["lowest_limit"] = (yield from trials.lowest_limit()) if swarm.fits else None
     return figures

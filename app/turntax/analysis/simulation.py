@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from heapq import heappop, heappush
+from heapq import heappop, heappush, heapreplace
 from itertools import chain, islice
-from math import inf
+from math import inf, log
 from random import Random
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, TypeVar
 
 from turntax.core.errors import InputError
 from turntax.core.model.law import Law
@@ -20,6 +20,7 @@ from turntax.core.model.swarm import Swarm
 BATCHES = 10
 STUDENT_T = 2.262  # the 97.5th percentile with BATCHES − 1 degrees of freedom
 TURNS_PER_BATCH = 6000
+TURNS_PER_QUICK_BATCH = 800  # enough to tell that a count is well within a limit, or well past it
 WARM_UP_TURNS = 2000
 CYCLES_PER_BATCH = 2  # a large swarm remembers for about one turn of every agent, so batches must be longer
 WARM_UP_CYCLES = 4
@@ -27,7 +28,10 @@ TURNS_PER_YIELD = 1000
 FIXED_BELOW = 1e-6  # a cv too small for the gamma sampler's arithmetic
 DRAWS_PER_BLOCK, BLOCKS_KEPT = 2048, 96  # about 4 MB: the draws of one usual simulation, and half of another
 PERCENTILES = (0.5, 0.95, 0.99)
+# Separate streams give every agent count the same turns, so that neighbouring counts differ by little noise.
+OPENING_SEED, LENGTH_SEED, THINK_SEED = 1, 2, 3
 
+Item = TypeVar("Item")
 State = tuple[Any, ...]  # a random generator's
 Turn = tuple[float, float, float]  # seconds since the previous turn ended, wait, response
 
@@ -65,7 +69,11 @@ def block_of_draws(state: State, shape: float, scale: float) -> tuple[Sequence[f
     """The next gamma draws, and the state after them. A search reuses the same ones for every count that it tries."""
     random = Random()
     random.setstate(state)
-    return array("d", [random.gammavariate(shape, scale) for _ in range(DRAWS_PER_BLOCK)]), random.getstate()
+    if shape == 1:  # the same values as gammavariate gives, in a third of the time
+        draws = [-log(1.0 - random.random()) * scale for _ in range(DRAWS_PER_BLOCK)]
+    else:
+        draws = [random.gammavariate(shape, scale) for _ in range(DRAWS_PER_BLOCK)]
+    return array("d", draws), random.getstate()
 
 
 def gamma_sampler(seed: int, shape: float, scale: float) -> Callable[[], float]:
@@ -91,9 +99,12 @@ def opening_state(law: Law, agents: int, cv: float) -> tuple[list[tuple[float, f
     streams = min(present, law.slots)
     queued = deque((i + streams - present) / rate for i in range(present - streams))
     wait, seconds = len(queued) / rate, law.turn_seconds(max(streams, 1))
-    length = length_sampler(1, cv, under_way=True)
-    lengths_and_progress = ((length(), (i + 0.5) / streams) for i in range(streams))
-    return sorted((n * (1 - done), -n * done * seconds - wait, wait) for n, done in lengths_and_progress), queued
+    length = length_sampler(OPENING_SEED, cv, under_way=True)
+    decoding = []
+    for stream in range(streams):
+        whole, share_done = length(), (stream + 0.5) / streams
+        decoding.append((whole * (1 - share_done), -whole * share_done * seconds - wait, wait))
+    return sorted(decoding), queued
 
 
 def finished_turns(law: Law, agents: int, cv: float, wave: int) -> Iterator[Turn]:
@@ -103,47 +114,54 @@ def finished_turns(law: Law, agents: int, cv: float, wave: int) -> Iterator[Turn
     ends in a heap whatever the speed does. Waves of min(wave, thinking) come at the rate that gives every thinking
     agent the same chance a second, 1/think, as it has alone.
     """
-    slots, think = law.slots, law.think
-    seconds = [0.0] + [law.turn_seconds(b) for b in range(1, min(slots, agents) + 1)]
-    # Separate streams give every agent count the same turns, so that neighbouring counts differ by little noise.
-    length, exponential = length_sampler(2, cv), gamma_sampler(3, 1, 1)
+    slots = law.slots
+    seconds_by_streams = [0.0] + [law.turn_seconds(b) for b in range(1, min(slots, agents) + 1)]
+    pause_by_thinking = [0.0] + [law.think * min(wave, n) / n for n in range(1, agents + 1)]  # between waves
+    length, exponential = length_sampler(LENGTH_SEED, cv), gamma_sampler(THINK_SEED, 1, 1)
     decoding, queued = opening_state(law, agents, cv)  # (work at the end, arrival, wait) and arrivals
-    thinking = agents - len(decoding) - len(queued)
+    streams = len(decoding)
+    thinking = agents - streams - len(queued)
     now = work = gap = 0.0
-    until_wave = exponential()  # in mean times between waves, which change with `thinking`
+    until_wave = exponential()  # in mean pauses, which change with `thinking`
     while True:
-        size = wave if wave < thinking else thinking
-        between_waves = think * size / thinking if thinking else inf
-        to_wave = until_wave * between_waves if thinking else inf
-        turn_seconds = seconds[len(decoding)]
-        to_end = (decoding[0][0] - work) * turn_seconds if decoding else inf
+        pause, turn_seconds = pause_by_thinking[thinking], seconds_by_streams[streams]
+        to_wave = until_wave * pause if thinking else inf
+        to_end = (decoding[0][0] - work) * turn_seconds if streams else inf
         if to_end < to_wave:
             now += to_end
-            if between_waves:
-                until_wave -= to_end / between_waves
-            work, arrival, wait = heappop(decoding)
+            if pause:
+                until_wave -= to_end / pause
             thinking += 1
+            work, arrival, wait = decoding[0]
             if queued:
                 oldest = queued.popleft()
-                heappush(decoding, (work + length(), oldest, now - oldest))
+                heapreplace(decoding, (work + length(), oldest, now - oldest))
+            else:
+                heappop(decoding)
+                streams -= 1
             yield gap + to_end, wait, now - arrival
             gap = 0.0
         else:
             gap += to_wave
-            # Restarting the clocks on an idle card keeps short turns from drowning in long think times.
-            now, work = (now + to_wave, work + to_wave / turn_seconds) if decoding else (0.0, 0.0)
+            if streams:
+                now += to_wave
+                work += to_wave / turn_seconds
+            else:  # restarting the clocks on an idle card keeps short turns from drowning in long think times
+                now = work = 0.0
             until_wave = exponential()
-            thinking -= size
-            for _ in range(size):
-                if len(decoding) < slots:
+            still_thinking = thinking - wave if wave < thinking else 0
+            while thinking > still_thinking:
+                thinking -= 1
+                if streams < slots:
                     heappush(decoding, (work + length(), now, 0.0))
+                    streams += 1
                 else:
                     queued.append(now)
 
 
-def next_turns(turns: Iterator[Turn], count: int) -> Generator[None, None, list[Turn]]:
+def next_turns(turns: Iterator[Item], count: int) -> Generator[None, None, list[Item]]:
     """The next `count` turns."""
-    taken: list[Turn] = []
+    taken: list[Item] = []
     while len(taken) < count:
         taken += islice(turns, min(TURNS_PER_YIELD, count - len(taken)))
         yield
@@ -175,12 +193,22 @@ def spread(batches: list[list[float]]) -> Generator[None, None, Spread]:
     return Spread(*estimates)
 
 
-def simulate(swarm: Swarm, agents: int, cv: float, wave: int) -> Generator[None, None, Simulation]:
+def lone_p95(swarm: Swarm, cv: float) -> Generator[None, None, float]:
+    """The p95 response where no agent slows another. It takes only the lengths of a simulation's turns."""
+    lengths = iter(length_sampler(LENGTH_SEED, cv), None)
+    yield from next_turns(lengths, WARM_UP_TURNS)
+    batches = []
+    for _ in range(BATCHES):
+        batches.append(sorted((yield from next_turns(lengths, TURNS_PER_BATCH))))
+    return swarm.lone_response * percentile(batches, 0.95).value
+
+
+def simulate(swarm: Swarm, agents: int, cv: float, wave: int, quick: bool = False) -> Generator[None, None, Simulation]:
     """Waits, responses and throughput in the steady state; the same on every run."""
     if not swarm.fits:
         raise InputError("Not even one context fits in kvmem, so there is no swarm to simulate.")
     turns = finished_turns(swarm.law_at(agents), agents, cv, wave)
-    size = max(TURNS_PER_BATCH, CYCLES_PER_BATCH * agents)
+    size = max(TURNS_PER_QUICK_BATCH if quick else TURNS_PER_BATCH, CYCLES_PER_BATCH * agents)
     yield from next_turns(turns, max(WARM_UP_TURNS, WARM_UP_CYCLES * agents))
     gaps, waits, responses = [], [], []
     for _ in range(BATCHES):
