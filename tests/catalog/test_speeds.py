@@ -1,7 +1,6 @@
 import csv
 import re
 from collections import Counter
-from dataclasses import replace
 
 from tests.engines import SAMPLES, needs_samples
 from turntax.catalog.devices import devices, hosts
@@ -44,7 +43,7 @@ def test_every_source_is_used():
 
 
 def test_no_run_is_listed_twice():
-    runs = Counter(replace(speed, via="", note="") for speed in SPEEDS)
+    runs = Counter(speed._replace(via="", note="") for speed in SPEEDS)
     assert [run for run, count in runs.items() if count > 1] == []
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -18,18 +18,29 @@ if TYPE_CHECKING:
 COMPILED = Path(__file__).with_name("compiled.json")  # the build puts it in the site's copy of this package
 
 
-def row_of(names: tuple[str, str, str], words: str, detail: str, source: str, parts: dict[str, str]) -> "Row":
+class LazyRow(dict[str, object]):
+    """A row that asks `later` for its costly values on first use. A command needs those of few rows, if any."""
+
+    later: Callable[[], dict[str, object]]
+
+    def __missing__(self, key: str) -> object:
+        values = self.later()
+        self.update(values)
+        return values[key]
+
+
+def row_of(
+    names: tuple[str, str, str],
+    source: str,
+    words: str = "",
+    later: Callable[[], dict[str, object]] = dict,
+    **values: object,
+) -> "Row":
     """A row whose `names` are its id, its name and its short name. `words` find it too."""
     search = " ".join(map(catalog.letters, [*names, *words.split()]))
-    return {
-        "id": names[0],
-        "name": names[1],
-        "detail": detail,
-        "note": "",
-        "search": search,
-        "source": source,
-        "parts": parts,
-    }
+    row = LazyRow({"id": names[0], "name": names[1], "note": "", "search": search, "source": source} | values)
+    row.later = later
+    return cast("Row", row)
 
 
 def shape_text(row: "ModelRow") -> str:
@@ -37,38 +48,33 @@ def shape_text(row: "ModelRow") -> str:
     return part_text({"name": row.name, "repo": row.repo}, row.model.shape())
 
 
-class UnreadModel(dict[str, object]):
-    """A model's row that works out its `detail` and `parts` when first asked. Reading every config takes 0.5 s."""
-
-    def __init__(self, row: "ModelRow") -> None:
-        super().__init__(row_of((row.id, row.name, row.repo.rpartition("/")[2]), row.repo, "", row.source, {}))
-        self.row = row
-        del self["detail"], self["parts"]
-
-    def __missing__(self, key: str) -> object:
-        size = number((self.row.published_total or self.row.model.parameters_total) / 1e9) + "B"
-        found = {"detail": size, "parts": {"": shape_text(self.row)}}
-        self.update(found)
-        return found[key]
+def model_values(row: "ModelRow") -> dict[str, object]:
+    """What a model's row takes from its config."""
+    billions = (row.published_total or row.model.parameters_total) / 1e9
+    return {"detail": number(billions) + "B", "parts": {"": shape_text(row)}}
 
 
 def model_rows() -> list["Row"]:
     """Each model with its shape."""
     from turntax.catalog.models import models
 
-    return [cast("Row", UnreadModel(row)) for row in models()]
+    return [
+        row_of((row.id, row.name, row.repo.rpartition("/")[2]), row.source, row.repo, partial(model_values, row))
+        for row in models()
+    ]
 
 
-def rated_texts(device: "Device") -> dict[str, str]:
-    """The numbers that a link holds for a device on each backend. The usual one has no name."""
+def device_values(device: "Device") -> dict[str, object]:
+    """A device's bandwidth, and the numbers that a link holds for it on each backend. The usual one has no name."""
     from turntax.catalog.machines import machine_numbers
 
-    return {
+    parts = {
         "" if backend == device.backend else backend: part_text(
             {"name": device.short, "kind": device.kind, "backend": backend}, machine_numbers(device.id, backend)
         )
         for backend in device.backends
     }
+    return {"detail": f"{number(device.peak)} GB/s", "parts": parts}
 
 
 def device_rows() -> list["Row"]:
@@ -77,10 +83,8 @@ def device_rows() -> list["Row"]:
 
     rows = []
     for device in devices():
-        names, detail = (device.id, device.name, device.short), f"{number(device.peak)} GB/s"
-        row = row_of(names, device.search, detail, device.sources[0], rated_texts(device))
-        row["note"] = device.reserve.purpose
-        rows.append(row)
+        names, later = (device.id, device.name, device.short), partial(device_values, device)
+        rows.append(row_of(names, device.sources[0], device.search, later, note=device.reserve.purpose))
     return rows
 
 
@@ -89,54 +93,54 @@ def host_rows() -> list["Row"]:
     from turntax.catalog.devices import hosts
     from turntax.catalog.machines import host_numbers
 
-    return [
-        row_of((host.id, host.short, host.name), "", "", host.sources[0], {"": part_text({}, host_numbers(host.id))})
-        for host in hosts()
-    ]
+    rows = []
+    for host in hosts():
+        parts = {"": part_text({}, host_numbers(host.id))}
+        rows.append(row_of((host.id, host.short, host.name), host.sources[0], detail="", parts=parts))
+    return rows
 
 
 def workload_rows() -> list["Row"]:
     """Each preset with its inputs."""
     from turntax.catalog.workloads import workloads
 
-    return [
-        row_of(
-            (row.id, row.name, row.name),
-            "",
-            row.description,
-            row.source,
-            {"": part_text({"name": row.name}, row.numbers)},
-        )
-        for row in workloads()
-    ]
+    rows = []
+    for row in workloads():
+        parts = {"": part_text({"name": row.name}, row.numbers)}
+        rows.append(row_of((row.id, row.name, row.name), row.source, detail=row.description, parts=parts))
+    return rows
 
 
 def hosted_rows() -> list["Row"]:
     """Each hosted model that the Cost page offers, with its prices."""
     from turntax.catalog.hosted import price_table
 
-    table = price_table()
-    return [
-        row_of((row.id, row.name, row.name), row.provider, row.provider, table.source, {"": row.part_text(table.date)})
-        for row in table.rows
-        if row.shown
-    ]
+    table, rows = price_table(), []
+    for row in table.rows:
+        if row.shown:
+            names, parts = (row.id, row.name, row.name), {"": row.part_text(table.date)}
+            rows.append(row_of(names, table.source, row.provider, detail=row.provider, parts=parts))
+    return rows
+
+
+def first_speed(name: str, rates: list[list[float]]) -> str:
+    """The first of some [depth, tokens/s] in words."""
+    depth, rate = rates[0]
+    return f"{name} {number(rate)} tokens/s" + (f" at {count(depth)} tokens" if depth else "")
 
 
 def published_rows() -> list["Row"]:
     """The shallowest published speeds of each set-up, by "model|quant|device|backend|cards"."""
     from turntax.catalog.published import published
 
-    def speed(name: str, rates: list[list[float]]) -> list[str]:
-        return [
-            f"{name} {number(rate)} tokens/s" + f" at {count(depth)} tokens" * bool(depth) for depth, rate in rates[:1]
-        ]
-
-    rows = []
+    rows: list[Row] = []
     for key, found in published().items():
-        detail = ", ".join(speed("decode", found["tg"]) + speed("prompt processing", found["pp"]))
-        rows.append(row_of((key, "", ""), "", detail, found["url"], {}))
-        rows[-1]["search"] = ""  # it is only ever looked up by its id
+        tests = {"decode": found["tg"], "prompt processing": found["pp"]}
+        detail = ", ".join(first_speed(name, rates) for name, rates in tests.items() if rates)
+        # It is only ever looked up by its id.
+        rows.append(
+            {"id": key, "name": "", "detail": detail, "note": "", "search": "", "source": found["url"], "parts": {}}
+        )
     return rows
 
 
@@ -158,7 +162,7 @@ def section(name: str) -> list["Row"]:
 
 def catalog_json() -> bytes:
     """The whole catalog, for the site."""
-    # Asking for a row's parts makes an UnreadModel whole.
+    # Asking for a LazyRow's parts makes it whole.
     sections = {name: [{"parts": row["parts"], **row} for row in section(name)] for name in SECTIONS}
     return json.dumps(sections, ensure_ascii=False, separators=(",", ":")).encode()
 

@@ -27,8 +27,7 @@ def merit(run: list[Speed]) -> tuple[bool, int, bool, int]:
 
 def published() -> dict[str, dict[str, Any]]:
     """`tg`, `pp` and `url` by "model|quant|device|backend|cards". Every size of a chip shares its speeds."""
-    known, catalog = {row.id for row in models()}, devices()
-    chips = {device.id: device.chip for device in catalog}
+    known, chips = {row.id for row in models()}, {device.id: device.chip for device in devices()}
     runs: dict[tuple[str, str, str, str, int], dict[tuple[str, int], list[Speed]]] = {}
     for speed in speeds():
         if speed.model in known and is_plain(speed):
@@ -41,5 +40,5 @@ def published() -> dict[str, dict[str, Any]]:
     for (model, quant, chip, backend, cards), by_source in runs.items():
         run = max(by_source.values(), key=merit)
         figures = {"tg": rates(run, "tg"), "pp": rates(run, "pp"), "url": run[0].url}
-        found |= {f"{model}|{quant}|{each.id}|{backend}|{cards}": figures for each in catalog if each.chip == chip}
+        found |= {f"{model}|{quant}|{device}|{backend}|{cards}": figures for device in chips if chips[device] == chip}
     return found

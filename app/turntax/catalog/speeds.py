@@ -1,14 +1,13 @@
 """Published speeds, each with its source. docs/devices.md describes the table."""
 
 import csv
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 USUAL_PROMPT = 512  # llama-bench's default
 
 
-@dataclass(frozen=True)
-class Speed:
+class Speed(NamedTuple):
     """One published rate. A text is empty, and a number None, where the source does not say."""
 
     device: str

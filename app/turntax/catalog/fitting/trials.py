@@ -48,7 +48,7 @@ class Trial:
     @cached_property
     def with_host_unnamed(self) -> "Trial":
         """The trial of a reader who leaves the host at its default."""
-        point = replace(self.point, speed=replace(self.point.speed, host=""))
+        point = replace(self.point, speed=self.point.speed._replace(host=""))
         return replace(self, point=point, error=math.log(point.rate(self.constants) / point.speed.rate))
 
 
