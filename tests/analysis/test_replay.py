@@ -62,7 +62,8 @@ def test_the_readers_inputs_stand_in_for_what_the_log_lacks():
 @pytest.mark.parametrize("turns", [30, 100, 1000])
 def test_the_model_of_a_regular_run_is_exact(turns, window):
     result = replayed(agent(turns, 12000, 9000, window, lambda: 2000, summary=700), P=900, Pc=30000)
-    assert (result.error, result.context_error) == (pytest.approx(0, abs=1e-5), pytest.approx(0, abs=1e-5))
+    assert result.error == pytest.approx(0, abs=1e-5)
+    assert result.columns["model"] == pytest.approx(result.columns["real"], rel=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -30,13 +30,17 @@ class LogBill:
 def log_bill(log: AgentLog, prices_of: Callable[[str], Prices | None]) -> LogBill:
     """The bill for every request, subagents' too."""
     known = {model: prices for model in log.models[:MOST_MODELS] if (prices := prices_of(model))}
+    if not known:
+        return LogBill({}, log.requests + log.subagent_requests, hourly=False)
     by_model: defaultdict[str, float] = defaultdict(float)
-    unpriced, hourly_lead = log.requests + log.subagent_requests, 0
-    for model, plain, read, write, hour, output in log.billed if known else ():
-        if model in known:
-            rates = known[model].at(plain + read + write + hour)
-            cached = read * rates.read + write * rates.write + hour * rates.hour
-            by_model[model] += plain * rates.input + cached + output * rates.output
-            unpriced -= 1
-            hourly_lead += hour - write
-    return LogBill(dict(by_model), unpriced, hourly_lead > 0)
+    unpriced = written = written_for_an_hour = 0
+    for request in log.billed:
+        if request.model not in known:
+            unpriced += 1
+            continue
+        rates = known[request.model].at(request.input + request.read + request.write_5m + request.write_1h)
+        cached = request.read * rates.read + request.write_5m * rates.write + request.write_1h * rates.hour
+        by_model[request.model] += request.input * rates.input + cached + request.output * rates.output
+        written += request.write_5m + request.write_1h
+        written_for_an_hour += request.write_1h
+    return LogBill(dict(by_model), unpriced, hourly=2 * written_for_an_hour > written)

@@ -12,13 +12,13 @@ from turntax.core.model.run import Run
 
 SAMPLES = 300  # turns on which sawtooths are compared
 GOOD_ENOUGH = 0.03  # a closer fit is not worth moving the keys from what the log shows
-STEPS = (0.3, 0.1, 0.03, 0.01)
-ROUNDS = 6
-MOVES = (("window",), ("keep",), ("C0",), ("window", "keep"))
+STEPS = (0.3, 0.1, 0.03, 0.01)  # shares of the window by which the search moves keys
+ROUNDS = 6  # the most moves of each size
+MOVES = (("window",), ("keep",), ("C0",), ("window", "keep"))  # the keys that move together
 
 
 class Piece(NamedTuple):
-    """The turns between two splits."""
+    """The turns between two drops of the context."""
 
     turns: int
     mean: float
@@ -61,7 +61,7 @@ def with_room(keys: dict[str, float]) -> dict[str, float]:
 
 
 def sawtooth(pieces: list[Piece], step: float) -> dict[str, float]:
-    """The keys as the pieces show them: the window is just above their mean top, and `keep` is their mean foot."""
+    """The keys as the pieces show them: `window` just above their mean end, and `keep` at their mean start."""
     ended, begun = pieces[:-1], pieces[1:]
     tops = [each.last(step) for each in ended]
     top = fmean(tops, [each.turns for each in ended])
@@ -73,7 +73,7 @@ def sawtooth(pieces: list[Piece], step: float) -> dict[str, float]:
 def misfit(keys: dict[str, float], contexts: Sequence[float], kept: float) -> float:
     """The model's mean distance from the contexts, plus the two errors that move its total, all as shares.
 
-    Bias moves the decode time. An error in `kept`, the tokens that all the splits leave, moves the prefill time.
+    Bias moves the decode time. An error in `kept`, the tokens left after all the drops, moves the prefill time.
     """
     run = Run(with_defaults(keys | {"T": len(contexts)}))
     prefill = abs(run.compactions * keys["keep"] - kept) / (kept + len(contexts) * keys["D"])
@@ -87,7 +87,9 @@ def refined(keys: dict[str, float], contexts: Sequence[float], kept: float) -> d
     """The sawtooth moved, in ever smaller steps, to follow pieces of uneven length and height. D stays."""
     least = misfit(keys, contexts, kept)
     for share in STEPS:
-        for _ in range(ROUNDS if least > GOOD_ENOUGH else 0):
+        if least <= GOOD_ENOUGH:
+            break
+        for _ in range(ROUNDS):
             step = share * keys["window"]
             moves = [{key: keys[key] + way for key in move} for move in MOVES for way in (step, -step)]
             trials = [with_room(keys | move) for move in moves]

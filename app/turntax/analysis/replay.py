@@ -1,4 +1,4 @@
-"""A logged run, request by request, on another engine, beside the model that its link holds."""
+"""The time of a logged run on another engine, request by request, and how close Run's formula comes to it."""
 
 import math
 from array import array
@@ -15,12 +15,10 @@ BATCH = 500  # requests between yields
 
 
 class Replay(NamedTuple):
-    """Seconds for the real requests and for the linked model. Errors are shares of the real values."""
+    """The seconds that the real requests would take, and the contexts to draw."""
 
     seconds: float
-    model_seconds: float
-    error: float  # signed: positive where the model is slower
-    context_error: float  # the mean distance between the two contexts, over the mean real one
+    error: float  # by what share Run's total is longer; negative where it is shorter
     columns: dict[str, list[float]]  # "turn" from 1, "real" and "model" contexts
 
 
@@ -50,29 +48,30 @@ def context_columns(real: Sequence[float], model: Sequence[float]) -> dict[str, 
 
 
 def replay(log: AgentLog, load: Workload, inputs: dict[str, float]) -> Generator[None, None, Replay]:
-    """The logged run on the engine in `inputs`. They stand in for the agent only where the log lacks something."""
+    """The logged run on the engine in `inputs`. Their N, R and L are used only where the log lacks its own."""
     inputs = load.applied(inputs)
     run = Run(inputs)
     token, timed = run.token, "L" in load.inputs
     seconds = 0.0 if timed else log.requests * inputs["R"] * inputs["L"]
     real, model = array("d"), array("d")
-    starts, before, distance = set(piece_starts(log)), None, 0.0
+    starts, before = set(piece_starts(log)), None
     for turn, request in enumerate(log.main):
         if not turn % BATCH:
             yield
         output = request.output if "N" in load.inputs else inputs["N"]
-        seconds += max(output - log.prefill_gives_token, 0) * token.token_seconds(request.context)
+        decoded = max(output - 1, 0) if log.prefill_gives_token else output
+        seconds += decoded * token.token_seconds(request.context)
         if turn or log.series or inputs.get("cold"):  # a server's own log shows what its first request prefilled
-            seconds += token.prefill_seconds(
-                prompt_tokens(token, None if turn in starts else before, request), request.context
-            )
+            prefilled = prompt_tokens(token, None if turn in starts else before, request)
+            seconds += token.prefill_seconds(prefilled, request.context)
         if turn and request.compacted:
-            seconds += (SUMMARY if math.isnan(request.summary) else request.summary) * token.token_seconds(real[-1])
+            summary = SUMMARY if math.isnan(request.summary) else request.summary
+            seconds += summary * token.token_seconds(real[-1])
         if timed:
             kind = gap_kind(request.wait, request.tools, request.person, inputs["gap"])
             seconds += {"tool": request.wait, "untimed": inputs["L"]}.get(kind, 0.0)
         real.append(request.context)
         model.append(run.context(turn))
-        before, distance = request, distance + abs(model[-1] - real[-1])
+        before = request
     error = run.total / seconds - 1 if seconds else 1.0
-    return Replay(seconds, run.total, error, distance / max(sum(real), 1), context_columns(real, model))
+    return Replay(seconds, error, context_columns(real, model))

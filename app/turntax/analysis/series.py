@@ -20,9 +20,7 @@ class MachineFacts(NamedTuple):
     """What a file says of where it ran. Empty or None means that it does not say."""
 
     backend: str = ""  # cuda, rocm, vulkan, metal, mlx, sycl or cpu
-    device: str = ""  # as written; several are joined by " + " or ", "
     offloaded: int | None = None  # layers whose experts stayed in host memory (--n-cpu-moe)
-    gpu_layers: int | None = None  # layers asked onto the device (-ngl); often 99, for all
 
 
 class Step(NamedTuple):

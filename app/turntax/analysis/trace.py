@@ -61,11 +61,11 @@ class Requests:
             self.append(request)
 
     @classmethod
-    def of_columns(cls, *columns: Iterable[float]) -> "Requests":
-        """The requests with these values, one column for each of the first fields."""
+    def of_columns(cls, **columns: Iterable[float]) -> "Requests":
+        """The requests with these values in the named fields, and the defaults in the others."""
         requests = cls()
-        rest = map(repeat, Request(0, 0)[len(columns) :])
-        for record in map(RECORD.pack, *columns, *rest):
+        fields = [columns.get(name, repeat(default)) for name, default in Request(0, 0)._asdict().items()]
+        for record in map(RECORD.pack, *fields):
             requests._packed += record
         return requests
 
@@ -153,7 +153,7 @@ class AgentLog:
             if math.isnan(seconds):
                 continue
             timed += 1
-            # Where the log does not part the wait from the request, all of the time could be time away.
+            # Where the log does not time the wait by itself, all of the time could be time away.
             idle = seconds if math.isnan(wait) else wait
             total += max(seconds - idle, 0.0) if person or idle > gap else seconds
         # Some converters stamp every step with the time of the conversion.

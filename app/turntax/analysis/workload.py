@@ -13,7 +13,8 @@ from turntax.analysis.trace import AgentLog
 from turntax.core.fields import FIELDS
 from turntax.core.text.formats import counted
 
-DROP = 0.2  # a context that falls by more than this share starts a new piece
+# A log is cut into pieces, within which the context only grows: at compactions, and where it falls by over this share.
+DROP = 0.2
 COMPACTION = ("window", "keep", "summary")
 ONE_REQUEST = "The log holds only one request."
 
@@ -37,7 +38,7 @@ class Workload:
     notices: list[str]
 
     def applied(self, inputs: dict[str, float]) -> dict[str, float]:
-        """The inputs with this agent in place of the one before, whose compaction goes with it."""
+        """The inputs with this log's own in their place. Compaction is on only if the log has it."""
         return {key: value for key, value in inputs.items() if key not in COMPACTION} | self.inputs
 
 
@@ -77,8 +78,12 @@ def output_keys(log: AgentLog) -> dict[str, float | str]:
     if not mean:
         return {"T": log.requests} | dict.fromkeys(("N", "tokens", "cv"), "The log counts no output tokens.")
     spread = math.sqrt(max(sum(map(mul, outputs, outputs)) / len(outputs) / mean**2 - 1, 0))
-    why = ONE_REQUEST if log.requests == 1 else "The log gives only the total of its output." * log.output_is_mean
-    return {"T": log.requests, "N": mean, "tokens": mean, "cv": why or spread}
+    keys: dict[str, float | str] = {"T": log.requests, "N": mean, "tokens": mean, "cv": spread}
+    if log.requests == 1:
+        keys["cv"] = ONE_REQUEST
+    elif log.output_is_mean:
+        keys["cv"] = "The log gives only the total of its output."
+    return keys
 
 
 def wait_keys(gaps: dict[str, Gaps], turns: int) -> dict[str, float | str]:
@@ -105,7 +110,7 @@ def cache_keys(log: AgentLog, starts: list[int]) -> dict[str, float | str]:
         counts[start] = -1
     for before, served in zip(log.main.column("context"), counts[1:], strict=False):
         if served >= 0:
-            cached += served if served < before else before
+            cached += min(served, before)
             offered += before
     return {"hit": cached / offered if offered else "No request that continues another has a cached count."}
 
@@ -117,7 +122,7 @@ def start_keys(log: AgentLog) -> dict[str, float | str]:
 
 
 def summary_tokens(log: AgentLog, starts: list[int]) -> float | str:
-    """The mean tokens written for a split. A drop that is no compaction writes none."""
+    """The mean tokens written where a new piece starts. A drop that is no compaction writes none."""
     summaries, compacted = log.main.column("summary"), log.main.column("compacted")
     written = [summaries[start] for start in starts if compacted[start]]
     known = [tokens for tokens in written if not math.isnan(tokens)]
@@ -159,7 +164,5 @@ def workload(log: AgentLog, gap: float = 300) -> Workload:
         notices.append(f"Taken to last as long as the others: {counted(gaps['untimed'].number, 'untimed tool wait')}.")
     if abs(inputs["C0"] - log.context_first) > DROP * log.context_first and not notices:
         notices.append(f"C0 is where the fit to all requests starts. The first one had {log.context_first:,} tokens.")
-    if inputs.get("hit") == 0:
-        notices.append("The log counts no cached tokens. If its server only fails to report them, clear hit.")
     missing = {key: why for key, why in keys.items() if isinstance(why, str)}
     return Workload(inputs, missing, gaps["person"], gaps["long"], len(starts), notices)

@@ -91,7 +91,7 @@ def header_in(line: str, accepts: Callable[[list[str]], bool]) -> Header | None:
 def tables(lines: Iterable[str], accepts: Callable[[list[str]], bool], most_rows: float = math.inf) -> list[Table]:
     """Each table in plain lines whose header `accepts` takes, without blank rows. Stops one row past `most_rows`."""
     found: list[Table] = []
-    title, rows = "", 0
+    title, rows = "", 0  # the last line of only one cell, and the rows of all the tables
     for position, line in enumerate(lines, 1):
         cells = split(line, found[-1].header.separator) if found and line else [line.strip("|`")]
         if is_blank(cells):
@@ -119,8 +119,13 @@ def reading(cell: str, decimal: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def rough_number(cell: str) -> float | None:
+    """A cell's number with a decimal point or else a decimal comma, where nothing else shows which it has."""
+    return reading(cell, ".") or reading(cell, ",")
+
+
 def decimal_mark(cells: Iterable[str], separator: str = "") -> str:
-    """The decimal mark that the first telling cell shows; else LIKELY_POINT, or UNKNOWN between semicolons."""
+    """The decimal mark of the first cell that can have only one; else LIKELY_POINT, or UNKNOWN between semicolons."""
     for cell in cells:
         marks = [mark for mark in ".," if not cell.isdecimal() and reading(cell, mark) is not None]
         if len(marks) == 1:

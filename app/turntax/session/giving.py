@@ -40,7 +40,7 @@ def model_given(model: Model) -> Link:
     """A config's or a GGUF's model."""
     given, shape = Link(), model.shape()
     name = given.texts["model"] = tidy("model", model.name)[0] or "model"
-    held = model.format or AS_SHIPPED * ships_quantised(shape)
+    held = model.format or (AS_SHIPPED if ships_quantised(shape) else "")
     given.texts["shape"] = sealed(part_text({"name": name, "quant": held}, shape), name)
     given.put("quant", model.chosen_quant or "")
     return given
@@ -76,7 +76,7 @@ def usual_terms(shape: dict[str, float], backend: str) -> dict[str, float]:
 
 
 def file_facts(series: Series, source: str) -> tuple[dict[str, str], dict[str, float]]:
-    """The words and the numbers of `measured`."""
+    """What a benchmark says of its model and machine, as the words and the numbers of the link's `measured`."""
     facts = series.model
     words = {"name": facts.name, "source": source, "quant": quant_in(facts.name), "engine": series.machine.backend}
     with suppress(InputError):  # a cache type that we cannot size is left to the reader
@@ -88,7 +88,8 @@ def file_facts(series: Series, source: str) -> tuple[dict[str, str], dict[str, f
         numbers["params"] = rounded(facts.parameters / 1e9, DIGITS)
     if facts.size and facts.size <= FIELDS["W"].high:
         numbers["size"] = rounded(facts.size, DIGITS)
-        numbers |= {"W": numbers["size"]} if facts.mixture is False else {}
+        if facts.mixture is False:
+            numbers["W"] = numbers["size"]
     return words, numbers
 
 
@@ -104,7 +105,7 @@ def series_given(series: Series, source: str = "benchmark") -> Link:
     given.put("points", thinned(series.points))
     given.put("prompts", thinned(series.prompts))
     steps = [step for step in series.batched if step.streams <= FIELDS["slots"].high]
-    given.put("steps", write_steps([*steps[:MAX_PAIRS]]))
+    given.put("steps", write_steps(list(steps[:MAX_PAIRS])))
     if row := recognised(series.model, series.label):
         given.texts["measured_shape"] = sealed(shape_text(row))
         numbers |= usual_terms(row.model.shape(), series.machine.backend)
@@ -123,7 +124,7 @@ def log_id(log: AgentLog) -> float:
 
 
 def bill_facts(log: AgentLog) -> tuple[dict[str, str], dict[str, float]]:
-    """A log's dollars, and the prices of the model that it spent most on. That name is the table's, not the log's."""
+    """A log's dollars, and the prices of the model that it spent most on. The name comes from the price table."""
     bill = log_bill(log, prices_of)
     row = hosted_row(max(bill.by_model, key=bill.by_model.__getitem__, default=""))
     numbers: dict[str, float] = {"billed": log.requests + log.subagent_requests} if log.others else {}

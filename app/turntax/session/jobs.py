@@ -16,7 +16,7 @@ from turntax.session.outcome import outcome_of
 
 
 class Job(NamedTuple):
-    """Work whose result is `name` in messages.Solved. It stands for as long as `key` stays the same."""
+    """Work whose result is `name` in messages.Solved. The result is kept for as long as `key` stays the same."""
 
     name: str
     key: str
@@ -24,7 +24,7 @@ class Job(NamedTuple):
 
 
 def jobs_for(setup: Setup, log: AgentLog | None = None) -> list[Job]:
-    """The heavy work of a link's page, most wanted first. Presentation is in no key, but for the pin's own results."""
+    """The heavy work of a link's page, most wanted first. A title or a theme is in no key, so it restarts nothing."""
     link, key = setup.link, scenario_query(setup.link)
     if link.page == "run":
         return [Job("best_window", key, lambda: advised_window(setup))]

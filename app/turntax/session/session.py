@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from turntax.core.messages import Message, Progress, Readout, Solved, Task
     from turntax.core.pages.base import Page
 
-PASSING = ("image", "task", "bytes")  # what a message asks for once
+PASSING = ("image", "task", "bytes")  # the parts of a message that later readouts must not act on again
 
 
 class Session:
@@ -89,7 +89,7 @@ class Session:
         return log if log and link.part("work").numbers.get("log") == self.tasks.log_id else None
 
     def _at_its_gap(self, link: Link) -> Link:
-        """The link with its log's waits at its limit on gaps. Only the log itself can give them."""
+        """The link with its log's workload derived again, if the reader has changed `gap` since the log was read."""
         log, gap = self._log(link), link.typed.get("gap", DEFAULTS["gap"])
         if not log or link.part("work").numbers["limit_on_gaps"] == gap:
             return link
@@ -114,7 +114,7 @@ class Session:
 
 
 def _steps(job: Generator[None, None, Any]) -> Generator[None, None, Any]:
-    """As `yield from job`, but dropping this does not close the job."""
+    """As `yield from job`, except that the job can be resumed after this generator is closed."""
     while True:
         try:
             next(job)

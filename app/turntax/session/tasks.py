@@ -51,7 +51,7 @@ class Tasks:
         self._results[task["id"]] = {"place": task["place"], "name": task["name"], "text": text, "failed": failed}
 
     def advance(self, task: "Task", data: bytes, gap: float) -> "Progress":
-        """Take one step. A task that fails comes to no edits."""
+        """Take one step. A task that fails changes nothing."""
         try:
             if task["step"] == "series":
                 return {"edits": [giving.read_edit(giving.series_given(self.series[int(task["value"])]))]}
@@ -64,7 +64,8 @@ class Tasks:
         self.series, self._points = series, [giving.thinned(each.points) for each in series]
 
     def _read(self, task: "Task", data: bytes, gap: float) -> "Progress":
-        intake, self._intake = Intake(task["size"], task["name"]) if task["step"] == "open" else self._intake, None
+        intake = Intake(task["size"], task["name"]) if task["step"] == "open" else self._intake
+        self._intake = None  # it is kept only if this step neither fails nor ends the file
         if task["step"] == "unreadable" or not intake:
             raise InputError(UNREADABLE)
         intake.feed(data)

@@ -125,7 +125,7 @@ def test_each_setup_keeps_its_own_prompt_speeds():
 
 def test_columns_may_name_the_machine():
     (series,) = read_text(lines("GPU,Backend,context,t/s // Ant 9,ROCm 7,0,50")).series
-    assert series.machine == MachineFacts("rocm", "Ant 9")
+    assert series.machine == MachineFacts("rocm")
 
 
 @pytest.mark.parametrize(

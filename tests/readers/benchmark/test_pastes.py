@@ -126,20 +126,20 @@ def test_a_tools_output_is_found_deep_in_a_log(text):
 @pytest.mark.parametrize(
     ("text", "machine"),
     [
-        (bench(ngl=99, n_cpu_moe=12), MachineFacts("cuda", "", 12, 99)),
-        (bench(ngl=0), MachineFacts("cpu", gpu_layers=0)),
+        (bench(ngl=99, n_cpu_moe=12), MachineFacts("cuda", 12)),
+        (bench(ngl=0), MachineFacts("cpu")),
         (bench().replace("CUDA", "MTL,BLAS"), MachineFacts("metal")),
         (bench().replace("CUDA", "CUDA,Vulkan"), MachineFacts()),
         (bench(dev="Vulkan1").replace("CUDA", "CUDA,Vulkan"), MachineFacts("vulkan")),
-        (f"found 2 ROCm devices:\n Device 0: Ant, x\n Device 1: Bee, x\n{bench()}", MachineFacts("rocm", "Ant + Bee")),
-        (as_lines(objects(gpu_info="Ant 9", n_cpu_moe=0)), MachineFacts("cuda", "Ant 9", 0)),
+        (f"found 2 ROCm devices:\n Device 0: Ant, x\n Device 1: Bee, x\n{bench()}", MachineFacts("rocm")),
+        (as_lines(objects(n_cpu_moe=0)), MachineFacts("cuda", 0)),
         (as_lines(objects(n_cpu_moe=0, tensor_buft_overrides="exps=CPU")), MachineFacts("cuda")),
-        (as_lines(objects(backends="CPU", cpu_info="Bee", gpu_info="")), MachineFacts("cpu", "Bee")),
-        ("ggml_metal_device_init: GPU name:   MTL0 (Ant Pro)\n" + SWEEP_TABLE, MachineFacts("metal", "Ant Pro")),
+        (as_lines(objects(backends="CPU")), MachineFacts("cpu")),
+        ("ggml_metal_device_init: GPU name:   MTL0 (Ant Pro)\n" + SWEEP_TABLE, MachineFacts("metal")),
         (
             "cli -ncmoe 8\nload: using device Vulkan0 (Ant (RADV)) (0000:01:00.0) - 9 MiB free\n"
             + llama_cli(9, 9, 9, 9),
-            MachineFacts("vulkan", "Ant (RADV)", 8),
+            MachineFacts("vulkan", 8),
         ),
     ],
     ids=range(11),

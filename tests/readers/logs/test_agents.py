@@ -79,7 +79,7 @@ def test_a_damaged_message_costs_only_itself():
 
 RUNS = TEXTS | {
     "Claude Code": claude_session(4),
-    "Codex CLI": lines(*(codex_count(j, 900 * j, 900 + j, 9) for j in range(4))),
+    "Codex CLI": lines(*(codex_count(j, 900 * j, 900 + j, 9, 800) for j in range(4))),
 }
 INPUT = re.compile(r'("(?:input|input_tokens|inputTokens|tokensIn\\|prompt_tokens|promptTokenCount)": ?)\d+')
 
@@ -100,6 +100,17 @@ def test_a_request_whose_role_is_mangled_is_known_by_its_counts(name):
     roles = [*re.finditer(r'(?<=: )"agent"|"(assistant|gemini|api_req_started|token_count)"', RUNS[name])]
     text = RUNS[name][: roles[-1].start()] + '"?"' + RUNS[name][roles[-1].end() :]
     assert list(read_text(text).billed) == list(read_text(RUNS[name]).billed)
+
+
+@pytest.mark.parametrize("write", [agents.opencode, agents.cline, agents.atif, agents.pi, agents.gemini])
+def test_zeros_from_a_server_that_reports_no_cache_are_not_misses(write):
+    log = read(write(turns=[turn._replace(read=0) for turn in TURNS]))
+    assert [request.cached for request in log.main] == [0, -1, -1, -1]
+    assert ("hit" in workload(log).missing, "hit=0" in log.notices[0]) == (True, True)
+
+
+def test_a_cache_that_is_written_and_never_read_did_miss():
+    assert workload(read_text(claude_session(4))).inputs["hit"] == 0
 
 
 def test_a_line_that_lost_its_start_is_counted():

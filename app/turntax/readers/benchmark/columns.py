@@ -65,7 +65,9 @@ def join_prompts(group: Group, timed: list[Group], notices: list[str]) -> None:
 def phase_of(cell: str) -> str:
     """The phase that a cell names, "prefill" or "decode", if any."""
     phase = PHASE.match(cell.lower())
-    return "" if not phase else "prefill" if phase["prefill"] else "decode"
+    if not phase:
+        return ""
+    return "prefill" if phase["prefill"] else "decode"
 
 
 class Spreadsheet:
@@ -102,9 +104,8 @@ class Spreadsheet:
         groups: dict[tuple[str, ...], Group] = {}
         for column in decodes + prefills:
             for row in self.rows:
-                is_prompt = column in prefills or (
-                    self.phase is not None and phase_of(row.cell(self.phase)) == "prefill"
-                )
+                named_phase = "" if self.phase is None else phase_of(row.cell(self.phase))
+                is_prompt = column in prefills or named_phase == "prefill"
                 if point := self.point(row, column, is_prompt, whole_prompts):
                     key = (*(folded(row.cell(at)) for at in keys), setups[column.at])
                     if key not in groups:

@@ -14,7 +14,9 @@ def words(pattern: str) -> re.Pattern[str]:
 
 # "tg32 @ d4096", and its variants: ik_llama.cpp's "tg32@pp4096", llama-benchy's "ctx_pp @ d4096 (c2)".
 TEST = re.compile(
-    r"(ctx_)?(pp|tg) ?(\d{0,9})(\+tg\d+)?(?: ?@ ?(?:d|pp)? ?(\d{1,9})(k?))?(?: ?\(c(\d{1,9})\))?", re.IGNORECASE
+    r"(?P<caching>ctx_)?(?P<phase>pp|tg) ?(?P<tokens>\d{0,9})(?:\+tg(?P<then_generated>\d{1,9}))?"
+    r"(?: ?@ ?(?:d|pp)? ?(?P<depth>\d{1,9})(?P<thousands>k?))?(?: ?\(c(?P<streams>\d{1,9})\))?",
+    re.IGNORECASE,
 )
 DEPTH = words(r"depth|n_kv|n_past|position|d")
 CONTEXT = words(r"[ck]onte[xk]te?o?s?|context[a-z]+|ctx|kv[ _](?:len|length|tokens)|seq(?:uence)?[ _]?len(?:gth)?|isl")
@@ -58,7 +60,7 @@ class Heading(NamedTuple):
 
 def depth_of(test: re.Match[str]) -> float:
     """The depth in a match of TEST."""
-    return float(test[5] or 0) * (1000 if test[6] else 1)
+    return float(test["depth"] or 0) * (1000 if test["thousands"] else 1)
 
 
 @lru_cache(maxsize=1024)
@@ -79,7 +81,9 @@ def heading(name: str) -> Heading:
         unit = unit._replace(per_token=True)
     elif not unit and RATE_BY_NAME.search(name):
         unit = TOKENS_PER_SECOND
-    kind: Kind = "speed" if not phase else "prefill" if phase["prefill"] else "decode"
-    if (test := TEST.match(name)) and test[3] and not test[4]:
-        return Heading(kind, unit, depth_of(test), float(test[3]))
+    kind: Kind = "speed"
+    if phase:
+        kind = "prefill" if phase["prefill"] else "decode"
+    if (test := TEST.match(name)) and test["tokens"] and not test["then_generated"]:
+        return Heading(kind, unit, depth_of(test), float(test["tokens"]))
     return Heading(kind, unit)

@@ -9,7 +9,7 @@ from turntax.core.errors import InputError
 from turntax.core.text.formats import quoted
 from turntax.readers.benchmark.cells import Unit, ending, folded, leading, unit_in
 from turntax.readers.benchmark.headings import ALLOCATED, EXTREME, MEASURED, Heading, heading, words
-from turntax.readers.table import Row, reading
+from turntax.readers.table import Row, rough_number
 
 SETTING = re.compile(
     r"model|gpu|card|device|hardware|machine|chip|engine|backend|runtime|quant|setting|config|cache|series|flash|^fa$"
@@ -38,7 +38,7 @@ class Column(NamedTuple):
 def numbers(rows: list[Row], at: int) -> list[float]:
     """Roughly, the numbers in a column's first rows."""
     digits = (leading(row.cell(at))[0] for row in rows[:SAMPLE])
-    return [value for each in digits if (value := reading(each, ".") or reading(each, ","))]
+    return [value for each in digits if (value := rough_number(each))]
 
 
 def context_column(names: list[str], rows: list[Row]) -> int | None:
@@ -67,9 +67,10 @@ def output_column(names: list[str], rows: list[Row]) -> int | None:
 def speed_columns(names: list[str], rows: list[Row], taken: set[int | None]) -> list[Column]:
     """The columns that hold speeds or times, by their heading or else by the unit in their cells."""
     columns = []
+    tg_is_count = any(names[at] == "tg" for at in taken if at is not None)  # then "PP" counts tokens too
     for at, name in enumerate(names):
         head = heading(name)
-        if at in taken or not numbers(rows, at) or (name == "pp" and "tg" in {names[at] for at in taken if at}):
+        if at in taken or not numbers(rows, at) or (name == "pp" and tg_is_count):
             continue
         unit = next(filter(None, (unit_in(ending(row.cell(at))) for row in rows[:SAMPLE])), None)
         if head.kind in ("output", "context") and (unit or head.kind == "output"):
@@ -129,7 +130,9 @@ def setting_columns(names: list[str], rows: list[Row], contexts: list[str], take
     others = [at for at, name in enumerate(names) if at not in taken and not unit_in(name) and not REPEAT.search(name)]
     chosen = [at for at in others if is_setting(names[at], [row.cell(at) for row in rows[:SAMPLE]])]
     tests = [(context, *(folded(row.cell(at)) for at in chosen)) for context, row in zip(contexts, rows, strict=True)]
-    for at in others if len(set(tests)) < len(tests) else []:
+    if len(set(tests)) == len(tests):
+        return chosen
+    for at in others:
         cells = [folded(row.cell(at)) for row in rows]
         if explains_repeats(cells, tests):
             chosen.append(at)
@@ -154,4 +157,6 @@ def explains_repeats(cells: list[str], tests: list[tuple[str, ...]]) -> bool:
         tried[cell].add(test)
     sizes = [len(each) for each in tried.values()]
     is_text = not any(leading(cell)[0] for cell in list(tried)[:SAMPLE])
-    return sum(sizes) > len(set(tests)) and (median(sizes) if is_text else min(sizes)) > 1
+    splits_a_test = sum(sizes) > len(set(tests))
+    tests_per_value = median(sizes) if is_text else min(sizes)
+    return splits_a_test and tests_per_value > 1

@@ -4,8 +4,7 @@ import re
 
 from turntax.analysis.series import MachineFacts, ModelFacts
 from turntax.core.fields import GB
-from turntax.core.text.formats import printable
-from turntax.readers.table import reading
+from turntax.readers.table import rough_number
 
 SCALES = {"": 1.0, "mib": 2.0**20, "gib": 2.0**30, "m": 1e6, "b": 1e9}
 AMOUNT = re.compile(r"([\d.,e+\s']{1,30})([a-z]*)")
@@ -27,7 +26,7 @@ def amount(cell: str) -> float | None:
     found = AMOUNT.fullmatch(cell.lower())
     if not found or found[2] not in SCALES:
         return None
-    value = reading(found[1], ".") or reading(found[1], ",")
+    value = rough_number(found[1])
     return value * SCALES[found[2]] if value else None
 
 
@@ -49,9 +48,8 @@ def model_of(settings: dict[str, str]) -> ModelFacts:
     """The model that a run's settings describe."""
     name, file = settings.get("model", ""), file_name(settings.get("model_filename", ""))
     size = amount(settings.get("size", ""))
-    unstated = (
-        "f16" if "backend" in settings and "size" in settings else ""
-    )  # llama-bench leaves out a column at its default
+    is_llama_bench = "backend" in settings and "size" in settings
+    unstated = "f16" if is_llama_bench else ""  # it leaves out a column that is at its default
     types = dict.fromkeys(settings.get(key, unstated) for key in ("type_k", "type_v"))
     return ModelFacts(
         name=name or file,
@@ -75,11 +73,7 @@ def backend_of(settings: dict[str, str]) -> str:
 
 def machine_of(settings: dict[str, str]) -> MachineFacts:
     """The machine that a run's settings describe."""
-
-    def layers(key: str) -> int | None:
-        return int(settings[key]) if re.fullmatch(r"[0-9]{1,4}", settings.get(key, "")) else None
-
-    backend = backend_of(settings)
-    device = settings.get("cpu_info", "") if backend == "cpu" else settings.get("device", "")
+    layers = settings.get("n_cpu_moe", "")
     overridden = settings.get("ot", "none") != "none"  # a pattern may have moved any layers
-    return MachineFacts(backend, printable(device), None if overridden else layers("n_cpu_moe"), layers("ngl"))
+    is_known = re.fullmatch(r"[0-9]{1,4}", layers) and not overridden
+    return MachineFacts(backend_of(settings), int(layers) if is_known else None)

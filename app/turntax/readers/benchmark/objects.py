@@ -41,7 +41,8 @@ def objects_with(key: re.Pattern[str], text: str, notices: list[str]) -> Iterato
     broken, last = len(places) - count, text.rfind("{")
     if places and OBJECT.match(text, last) and "}" not in text[last:]:
         notices.append(CUT_OFF)
-        broken -= last < places[-1]
+        if last < places[-1]:  # it was counted among the broken
+            broken -= 1
     if broken:
         notices.append(f"Results skipped because they are not valid JSON: {broken:,}.")
 

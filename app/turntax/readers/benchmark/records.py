@@ -69,19 +69,23 @@ def lost_header(line: str) -> Header | None:
     """The header of a row of llama-bench or llama-benchy that was pasted without it, as far as the row shows it."""
     separator = "|" if "|" in line else "\t"
     cells = split(line, separator) if separator in line and ("tg" in line or "pp" in line) else []
-    at = next((at for at, cell in enumerate(cells[:-1]) if (test := TEST.fullmatch(cell)) and test[0][2:]), None)
+    at = next((at for at, cell in enumerate(cells[:-1]) if len(cell) > len("tg") and TEST.fullmatch(cell)), None)
     if at is None:
         return None
     is_bench, results = at > 3 and bool(SIZE.fullmatch(cells[1])), len(cells) - at - 1
-    if not (is_bench or WITH_SPREAD.match(cells[at + 1])) or not (results == 1 or (at == 1 and results > 3)):
+    is_benchy = at == 1 and results > 3
+    has_speed = is_bench or WITH_SPREAD.match(cells[at + 1])
+    if not has_speed or not (results == 1 or is_benchy):
         return None
     known = ["model", "size", "params", "backend"] if is_bench else ["model"]
     names = (known + [f"column {place + 1}" for place in range(len(known), at)])[:at]
     caches = (place for place in range(len(known), at) if CACHE_TYPE.fullmatch(cells[place]))
     for place, name in zip(caches, ("type_k", "type_v"), strict=False):
         names[place] = name
-    others = [f"result {place} (ms)" for place in range(results - 2)] + ["ttfr (ms)"]  # only llama-benchy has more
-    return Header(separator, [*names, "test", "t/s", *(others if results > 1 else [])])
+    names += ["test", "t/s"]
+    if is_benchy:
+        names += [f"result {place} (ms)" for place in range(results - 2)] + ["ttfr (ms)"]
+    return Header(separator, names)
 
 
 def table_sheets(lines: list[str], notices: list[str]) -> tuple[list[Sheet], set[int]]:
@@ -90,8 +94,8 @@ def table_sheets(lines: list[str], notices: list[str]) -> tuple[list[Sheet], set
     header, framed = None, False
     taken: set[int] = set()
     rows: list[Record] = []
-    above: dict[str, str] = {}
-    below: dict[str, str] = {}
+    above: dict[str, str] = {}  # the facts of the table above the current line
+    below: dict[str, str] = {}  # and of the table that comes next
     last = next((position for position in range(len(lines), 0, -1) if lines[position - 1].strip("`\t")), 0)
     for position, line in enumerate(lines, 1):
         if not line or line.startswith(("{", '[{"', "INSERT INTO")):
@@ -100,7 +104,8 @@ def table_sheets(lines: list[str], notices: list[str]) -> tuple[list[Sheet], set
         cells = row_cells(line, header, framed) if header and header.separator in line else []
         in_table = header and (len(cells) == len(header.names) or position - 1 in taken)
         if found := stated or (None if in_table else lost_header(line) or lost_sweep_header(line)):
-            header, framed, rows, above, below = found, line.endswith("|"), [], below, {}
+            header, framed, rows = found, line.endswith("|"), []
+            above, below = below, {}
             sheets.append((header, rows, above))
             cells = [] if stated else row_cells(line, header, framed)
         taken.add(position)

@@ -42,6 +42,7 @@ FORMS = {
         r"prompt: <pp> t/s \| generation: <tg> t/s",
     ),
 }
+NUMBER = r"\d{1,18}+(?:[.,]\d{1,18}+){0,3}+"
 CUE = re.compile(r"eval|total duration|tokens-per-sec|_tps=|timing with|prefix-match|generation: ")
 COMMAND = re.compile(r"""(?:ollama run (?:--\S+ )*|mlx.*--model[ =]+["']?)([\w./:~-]+)""")
 API_KEY = re.compile(r'"eval_duration"\s*:')
@@ -65,7 +66,7 @@ UNCOUNTED = (
 def compiled(form: str) -> re.Pattern[str]:
     """A form as a regular expression."""
     form = form.replace("= <", r"\** [:=|]\** <").replace(" ", r"\s*+")
-    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?P<\1>\\d{1,18}+(?:[.,]\\d{1,18}+){0,3}+)", form))
+    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?P<{name[1]}>{NUMBER})", form))
 
 
 PATTERNS = [(tool, compiled(form)) for tool, forms in FORMS.items() for form in forms]
@@ -145,7 +146,7 @@ def replies(lines: list[str], notices: list[str]) -> list[Reply]:
 
 
 def timing_series(lines: list[str], notices: list[str], beside_table: bool) -> list[Series]:
-    """A series for each model. llama.cpp's benchmarks end in llama-cli's lines, which there add up the whole table."""
+    """A series for each model. Beside a table, llama-cli's lines are skipped: llama.cpp ends its tables with them."""
     found = [*replies(lines, notices), *api_replies("\n".join(lines), notices)]
     if beside_table and any(reply.settings["title"] == "llama-cli" for reply in found):
         notices.append("The timing lines beside the table were skipped: they may add up all of its rows.")
@@ -155,19 +156,19 @@ def timing_series(lines: list[str], notices: list[str], beside_table: bool) -> l
         notices.append(UNCOUNTED)
     elif len(counted) < len(found):
         notices.append("Timings that do not count their prompt were skipped.")
-    models: dict[tuple[tuple[str, str], ...], list[Replies]] = {}
+    models: dict[tuple[tuple[str, str], ...], list[ReplySeries]] = {}
     for reply in counted or found[:1]:
         add_reply(reply, models.setdefault(tuple(sorted(reply.settings.items())), []), notices)
         check_series(sum(map(len, models.values())))
     return series_from([each.run for runs in models.values() for each in runs], notices)
 
 
-class Replies:
+class ReplySeries:
     """The replies that make one series."""
 
     def __init__(self, settings: dict[str, str]) -> None:
         self.run = Run(settings, {})
-        self.near: dict[int, float] = {}  # a token's seconds, for contexts too close to differ much
+        self.near: dict[int, float] = {}  # the last time of a token in each band of similar contexts
         self.held = 0.0  # tokens that the last reply left in the cache
         self.fastest_prompt = math.inf
 
@@ -186,14 +187,14 @@ class Replies:
         self.held = said.get("prompt", 0) + said.get("output", 0)
 
 
-def add_reply(reply: Reply, runs: list[Replies], notices: list[str]) -> None:
+def add_reply(reply: Reply, runs: list[ReplySeries], notices: list[str]) -> None:
     """Add a reply to its model's last series, or start another where the two disagree at about the same context."""
     said = reply.numbers
     output, streams = said.get("output", 0), int(said.get("streams", 1))
     test = Test(False, said.get("prompt", 0) + said.get("reused", 0), output, streams)
     seconds = reply.seconds("tg", output)
     if not runs:
-        runs.append(Replies(reply.settings))
+        runs.append(ReplySeries(reply.settings))
     if not seconds or not streams or test.context > MOST_TOKENS or ("output" in said and output < FEWEST_DECODED):
         notices.append(f"The generation on line {reply.line} was skipped: it is too short, or has no valid speed.")
     else:
@@ -203,7 +204,7 @@ def add_reply(reply: Reply, runs: list[Replies], notices: list[str]) -> None:
             earlier = runs[-1].near.get(band, seconds)
             if max(earlier, seconds) > UNLIKE * min(earlier, seconds):
                 notices.append(f"The speed on line {reply.line} is unlike an earlier one, so it starts another series.")
-                runs.append(Replies(reply.settings))
+                runs.append(ReplySeries(reply.settings))
             runs[-1].near[band] = seconds
         runs[-1].run.times.setdefault(test, []).append(streams * seconds)
     if streams == 1:

@@ -128,13 +128,18 @@ def measurements(sheets: list[Sheet], notices: list[str]) -> Iterator[Measuremen
                 notices.append(str(reason))
 
 
+def is_prompt(test: re.Match[str]) -> bool:
+    """Whether a match of TEST names a test of prompt processing."""
+    return test["phase"].lower() == "pp"
+
+
 def bench_tests(cells: Cells) -> Iterator[tuple[Test, float]]:
     """llama-bench: a prompt or a generation after a depth, named in Markdown and numbered elsewhere."""
     if "test" not in cells.text:
         prompt, generated, depth = cells.count("n_prompt", "0"), cells.count("n_gen"), cells.count("n_depth", "0")
-    elif (test := TEST.fullmatch(cells.text["test"])) and test[3]:
-        size, depth = float(test[3]), depth_of(test) or cells.count("n_depth", "0")
-        prompt, generated = (size, float(bool(test[4]))) if test[2].lower() == "pp" else (0, size)
+    elif (test := TEST.fullmatch(cells.text["test"])) and test["tokens"]:
+        size, depth = float(test["tokens"]), depth_of(test) or cells.count("n_depth", "0")
+        prompt, generated = (size, float(test["then_generated"] or 0)) if is_prompt(test) else (0, size)
     else:
         raise cells.unusable("test")
     if prompt and generated:
@@ -152,15 +157,16 @@ def benchy_tests(cells: Cells, state: dict[str, float], notices: list[str]) -> I
     test = TEST.fullmatch(cells.text["test"])
     if not test:
         raise cells.unusable("test")
-    if int(test[7] or 1) > 1:
+    if int(test["streams"] or 1) > 1:
         raise InputError("Rows with several requests at once were skipped: they include the others' prefill.")
-    size, depth = float(test[3] or 0), depth_of(test)
-    if test[1]:
+    size, depth = float(test["tokens"] or 0), depth_of(test)
+    if test["caching"]:
         state["cached"] = True
-    elif test[2].lower() == "pp":
+    elif is_prompt(test):
         state["prompt"] = size
         # Without prefix caching, the depth is prefilled with the prompt and counted in its speed.
-        yield Test(True, depth, size) if "cached" in state else Test(True, 0, depth + size), cells.seconds("t/s")
+        timed = Test(True, depth, size) if "cached" in state else Test(True, 0, depth + size)
+        yield timed, cells.seconds("t/s")
     else:
         if "prompt" not in state:
             notices.append(

@@ -116,7 +116,8 @@ class Lines:
         """A group, which may look ahead, or behind at plain characters."""
         before = len(tokens)
         looks_behind = opening.startswith("(?<")
-        if looks_behind and any(token[0] in "(|*+?{^$" for token in takewhile(")".__ne__, reversed(tokens))):
+        inside = takewhile(lambda token: token != ")", reversed(tokens))
+        if looks_behind and any(token[0] in "(|*+?{^$" for token in inside):
             raise ValueError("a look behind at more than characters")
         inner = self._choice(tokens, depth + 1)
         width = before - len(tokens) if looks_behind else 0

@@ -15,6 +15,7 @@ Rule = Callable[[Weight], float | None]  # None leaves a weight at the model's d
 
 DTYPE_BITS = {"float32": 32, "float": 32, "fp32": 32, "float16": 16, "half": 16, "fp16": 16, "bfloat16": 16, "bf16": 16}
 SKIP_LISTS = ("modules_to_not_convert", "ignore", "ignored_layers", "exclude_modules", "llm_int8_skip_modules")
+IMPLIED_METHODS = {"load_in_4bit": "bitsandbytes", "quant_algo": "modelopt", "group_size": "mlx"}
 MATRICES = ("linear", "expert")
 SCALE_BITS = 16
 
@@ -29,8 +30,8 @@ def dtype_bits(config: Settings) -> int:
 
 def method_of(scheme: Scheme) -> str:
     """The quantiser's name. MLX, and early versions of some others, write none."""
-    implied = "modelopt" if "quant_algo" in scheme else "mlx" if "group_size" in scheme else ""
-    return str(scheme.get("quant_method") or ("bitsandbytes" if "load_in_4bit" in scheme else implied)).lower()
+    implied = next((method for key, method in IMPLIED_METHODS.items() if key in scheme), "")
+    return str(scheme.get("quant_method") or implied).lower()
 
 
 def shipped_bits(config: Settings, weights: list[Weight]) -> list[float]:
@@ -84,9 +85,8 @@ def packed_integers(scheme: Scheme, modules: Modules) -> Rule:
 
     def bits_of(own: Mapping[str, Any]) -> float:
         bits = bit_width("bits", own.get("bits", own.get("w_bit")))
-        return (
-            bits if bits >= 16 else bits + per_group(SCALE_BITS + bits, own.get("group_size", own.get("q_group_size")))
-        )
+        group_size = own.get("group_size", own.get("q_group_size"))
+        return bits if bits >= 16 else bits + per_group(SCALE_BITS + bits, group_size)
 
     # GPTQModel's patterns start with "-:" to leave modules alone, or "+:" to give them other settings.
     dynamic: dict[str, Scheme | None] = {}
@@ -116,9 +116,8 @@ def mlx(scheme: Scheme, _: Modules) -> Rule:
         own = scheme if own is True else own
         # An affine group has a 16-bit scale and a 16-bit bias; the floating-point modes have one 8-bit scale.
         overhead = 2 * SCALE_BITS if own.get("mode", "affine") == "affine" else 8
-        return bit_width("bits", own.get("bits")) + per_group(
-            overhead, own.get("group_size") or scheme.get("group_size")
-        )
+        group_size = own.get("group_size") or scheme.get("group_size")
+        return bit_width("bits", own.get("bits")) + per_group(overhead, group_size)
 
     return rule
 

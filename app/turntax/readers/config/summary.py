@@ -1,7 +1,7 @@
 """A model's parts summed into the numbers of its shape, which core/model/shape.py lists."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from turntax.core.errors import InputError
 from turntax.core.fields import GB
@@ -37,18 +37,20 @@ def class_of(weight: Weight) -> str:
 
 def weight_numbers(weights: list[Weight], bits: list[float]) -> dict[str, float]:
     """Billions of parameters by class, which classes have odd rows, and the bits as shipped."""
-    size, odd, shipped_size = Counter[str](), Counter[str](), dict.fromkeys(("bits", "xbits", "tbits"), 0.0)
-    group_size, experts = Counter[str](), []
+    size, odd = Counter[str](), Counter[str]()  # by class: its values, and those in rows that no K-quant block divides
+    group_size, group_bits = Counter[str](), defaultdict[str, float](float)  # by the key that holds the group's width
+    experts = []
     for weight, width in zip(weights, bits, strict=True):
         name = class_of(weight)
         size[name] += weight.size
         odd[name] += weight.size if weight.row % K_BLOCK else 0
         group = BITS_KEYS.get(name, "bits")
         group_size[group] += weight.size
-        shipped_size[group] += weight.size * width
-        experts += [weight] if group == "xbits" else []
+        group_bits[group] += weight.size * width
+        if group == "xbits":
+            experts.append(weight)
     routed = group_size["xbits"]
-    shipped = {group: round(shipped_size[group] / count, 9) for group, count in group_size.items() if count}
+    shipped = {group: round(group_bits[group] / count, 9) for group, count in group_size.items() if count}
     if "bits" not in shipped:
         raise InputError("The model has no weights that every token reads.")
     return {

@@ -54,5 +54,6 @@ def parse_address(text: str) -> Address:
     if path.lower().endswith(".gguf") or path.rpartition("/")[2] == "config.json":
         return address._replace(file=path)
     # Any other file stands for the model in its folder, and any other page for the repository.
-    folder = path if match["view"] == "tree" else path.rpartition("/")[0] if match["view"] else ""
-    return address._replace(folder=folder)
+    if not match["view"]:
+        return address
+    return address._replace(folder=path if match["view"] == "tree" else path.rpartition("/")[0])

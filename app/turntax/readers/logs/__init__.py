@@ -13,7 +13,7 @@ from turntax.readers.logs.atif import AtifReader
 from turntax.readers.logs.claude import BOOKKEEPING, ClaudeReader
 from turntax.readers.logs.cline import ClinePanelReader, ClineReader
 from turntax.readers.logs.codex import KINDS, CodexReader
-from turntax.readers.logs.csv_log import CsvReader, csv_header
+from turntax.readers.logs.csv_log import CsvReader, first_csv_header
 from turntax.readers.logs.fields import Row, parsed, parts
 from turntax.readers.logs.gemini import GeminiReader, QwenReader
 from turntax.readers.logs.llama_server import ServerReader
@@ -21,7 +21,6 @@ from turntax.readers.logs.opencode import OpenCodeReader
 from turntax.readers.logs.pi import PiReader
 from turntax.readers.logs.rows import RowReader
 from turntax.readers.nesting import json_at
-from turntax.readers.table import plain_lines
 
 LogReader = RowReader | ServerReader | CsvReader
 # Qwen Code's rows look like Claude Code's, so it is asked first.
@@ -32,12 +31,11 @@ FORMATS: tuple[type[RowReader], ...] = (
 ROW_KINDS = "|".join((*KINDS, *BOOKKEEPING, "user", "assistant", "gemini", "session", "message"))
 ROW_CUE = re.compile(f'"type": ?"(?:{ROW_KINDS})"')
 SERVER_CUES = re.compile(r"\| task "), re.compile("id_task"), re.compile("eval time")
-SAMPLE = 12  # lines of a block that are examined for each cue, so that any text is quick to turn down
-OPENING_ROWS = 1000  # of a document, among which a log has to show what it is
+SAMPLE = 12  # lines of a block that are examined for each cue, which keeps a refusal quick
+OPENING_ROWS = 1000  # the first rows of a document, which decide its format
 LONGEST_FIRST_ROW, LONGEST_LATER_ROW = 1_000_000, 4000  # characters that are worth examining, in a first block or not
-TITLE_LINES, TITLE_LENGTH = 200, 100_000  # the lines and the characters above a CSV's header
 TABLE_RULE = re.compile(r"\| ?:?---")
-STRAY_TIMINGS = 2  # so few requests beside a Markdown table are a remark on a benchmark, and no log
+STRAY_TIMINGS = 2  # up to so many server requests beside a table or another log were pasted along with it
 ROW_LIST = re.compile(r'\[|\{.{0,200000}?"(?:messages|steps)": ?\[', re.DOTALL)
 OBJECT, LIST_END = re.compile(r'\{\s*+"'), re.compile(r"\s*+\]")
 MOST_BREAKS = 20  # in one document
@@ -62,17 +60,18 @@ def log_reader(block: str, lines_before: int) -> LogReader | None:
     lines = islice(lines_with(ROW_CUE, block), SAMPLE)
     rows = (parsed(line) or {} for line in lines if line.startswith("{") and len(line) < longest)
     votes: Counter[type[RowReader] | type[ServerReader]] = Counter(formats_of(rows))
-    for cue in SERVER_CUES:
-        if count := sum(map(ServerReader.recognises, islice(lines_with(cue, block), SAMPLE))):
-            votes[ServerReader] = max(votes[ServerReader], count)
-    few_timings = ServerReader in votes and block.count("prompt eval time") <= STRAY_TIMINGS
-    if few_timings and (len(votes) > 1 or TABLE_RULE.search(block)):
-        del votes[ServerReader]
-    if not lines_before and (few_timings or votes.total() <= 1):
-        headers = filter(None, map(csv_header, plain_lines(block[:TITLE_LENGTH])[:TITLE_LINES]))
-        if header := next(headers, None):
-            return CsvReader(header)
-    return votes.most_common(1)[0][0]() if votes else None
+    server_votes = max(sum(map(ServerReader.recognises, islice(lines_with(cue, block), SAMPLE))) for cue in SERVER_CUES)
+    few_timings = server_votes and block.count("prompt eval time") <= STRAY_TIMINGS
+    timings_are_stray = few_timings and (votes or TABLE_RULE.search(block))
+    if server_votes and not timings_are_stray:
+        votes[ServerReader] = server_votes
+    may_be_csv = not lines_before and (few_timings or votes.total() <= 1)
+    if may_be_csv and (header := first_csv_header(block)):
+        return CsvReader(header)
+    if not votes:
+        return None
+    reader_class, _ = votes.most_common(1)[0]
+    return reader_class()
 
 
 def head_and_rows(document: object) -> tuple[Row, list[Row]]:

@@ -29,7 +29,7 @@ def moment(text: str) -> float:
 def midnight(year: int, month: int, day: int) -> float:
     """The start of a day; UNKNOWN where there is no such day."""
     try:
-        return (date(year + 2000 * (year < 100), month, day) - date(1970, 1, 1)).total_seconds()
+        return (date(year + 2000 if year < 100 else year, month, day) - date(1970, 1, 1)).total_seconds()
     except ValueError:
         return UNKNOWN
 
@@ -40,7 +40,9 @@ def midnights(text: str) -> tuple[float, float]:
     numbers = [int(part) for part in parts if part.isdigit()]
     named = [MONTHS.index(part[:3]) + 1 for part in parts if part[:3] in MONTHS]
     if named and 1 <= len(numbers) <= 2:
-        day, year = sorted(numbers) if numbers[0] > 31 and numbers[1:] else (*numbers, 2000)[:2]
+        day, year = numbers if len(numbers) == 2 else (numbers[0], 2000)
+        if day > 31:
+            day, year = year, day
         return midnight(year, named[0], day), midnight(year, named[0], day)
     if len(numbers) != 3:
         return (UNKNOWN, UNKNOWN) if parts else (0.0, 0.0)
@@ -53,10 +55,13 @@ def midnights(text: str) -> tuple[float, float]:
 def readings(text: str) -> tuple[float, float]:
     """A time with seconds, read day first and month first; UNKNOWN for a reading that it cannot have."""
     if ISO.fullmatch(text):
-        return (time := moment(text.replace("/", "-"))), time
+        time = moment(text.replace("/", "-"))
+        return time, time
     if not (clock := CLOCK.search(text)):
         return UNKNOWN, UNKNOWN
-    hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
+    hour = int(clock[1])
+    if clock[4]:
+        hour = hour % 12 + (12 if clock[4].lower() == "p" else 0)
     seconds = hour * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
     day_first, month_first = midnights(f"{text[: clock.start()]} {text[clock.end() :]}")
     return day_first + seconds, month_first + seconds

@@ -4,14 +4,14 @@ import math
 import re
 from array import array
 from functools import lru_cache
-from itertools import chain, compress, pairwise, repeat
+from itertools import compress
 from operator import itemgetter
 
 from turntax.analysis.trace import MOST_TOKENS, UNKNOWN, AgentLog, Request, Requests
 from turntax.core.errors import InputError
 from turntax.core.text.formats import counted
 from turntax.readers.logs.clock import DAY, EPOCH_MILLISECONDS, readings
-from turntax.readers.logs.csv_repairs import ROUNDING, are_milliseconds, mostly_overlap, total_rows
+from turntax.readers.logs.csv_repairs import are_milliseconds, in_sequence, mostly_overlap, total_rows
 from turntax.readers.table import LONGEST_ROW, Header, decimal_mark, header_in, is_blank, number, plain_lines, split
 
 ALIASES = {
@@ -25,7 +25,7 @@ COLUMNS = {alias: column for column, aliases in ALIASES.items() for alias in ali
 MILLISECONDS = {"ms", "msec", "milliseconds"}
 UNITS = MILLISECONDS | {"s", "sec", "secs", "seconds", "token", "tokens", "tok", "utc"}
 RATE = re.compile(r"(/|per[ _]?)(s|tok)|\btps\b")
-CUES = re.compile("output|completion|generated"), re.compile("context|ctx|input|prompt")
+CUES = re.compile("output|completion|generated"), re.compile("context|ctx|input|prompt")  # a header has both
 JSON_KEY = re.compile(r'" ?:')
 ABSENT = re.compile(r"|[-–—?.]+|#?n/?a|nan|null|none|nil", re.IGNORECASE)
 FOOTER = re.compile(r"#(?!n/a|\S*[!?]$)|(grand |sub)?(totals?|sum|mean|average)\b", re.IGNORECASE)
@@ -36,6 +36,7 @@ PLAIN_ROW = re.compile(r"\d{1,9}\|\d{1,9}\|\d{0,9}\|(\d{1,9}(\.(\d\d?|\d{4,}))?)
 NO_SECONDS = re.compile(r"(?<![\d:])\d\d?:\d\d(?![\d:])")
 EPOCH_SECONDS = 1e9  # the year 2001
 OTHER_TABLE = "Skipped a table of requests with different columns. Give it as a file of its own."
+TITLE_LINES, TITLE_LENGTH = 200, 100_000  # the most lines and characters above the header
 MOST_FAULTS = 1000  # rows without one request among them, which show a table of something else
 NO_COUNTS = "This table's first rows have no context and output tokens."
 SERIAL_DAYS = 43831, 73051  # 2020 to 2100
@@ -57,22 +58,22 @@ def is_header(names: list[str]) -> bool:
     found = set(map(column, names)) - {""}
     # Beside a speed, a lone "time" is how long the test took.
     stamped = any(column(name) == "time" and words(name)[0] != "time" for name in names)
-    in_sequence = stamped or "cached" in found or {"time", "duration"} <= found
-    return {"context", "output"} <= found and (in_sequence or not any(map(RATE.search, names)))
-
-
-def may_hold_header(text: str) -> bool:
-    """A quick test that spares most text the slow one."""
-    lower = text.lower()
-    return bool(CUES[0].search(lower) and CUES[1].search(lower))
+    is_sequence = stamped or "cached" in found or {"time", "duration"} <= found
+    return {"context", "output"} <= found and (is_sequence or not any(map(RATE.search, names)))
 
 
 def csv_header(line: str) -> Header | None:
     """A plain line as the header of a table of requests."""
-    if len(line) >= 2000 or not may_hold_header(line) or JSON_KEY.search(line):
+    if len(line) >= 2000 or not all(cue.search(line.lower()) for cue in CUES) or JSON_KEY.search(line):
         return None
     header = header_in(line, is_header)
     return None if header and header.separator == " " and not all(map(column, header.names)) else header
+
+
+def first_csv_header(text: str) -> Header | None:
+    """The header of a table of requests at the start of a text, perhaps below a title."""
+    lines = plain_lines(text[:TITLE_LENGTH])[:TITLE_LINES]
+    return next(filter(None, map(csv_header, lines)), None)
 
 
 class CsvReader:
@@ -87,12 +88,15 @@ class CsvReader:
         self.in_milliseconds = {column(name) for name in header.names if MILLISECONDS.intersection(words(name))}
         self.simple = re.compile(SIMPLE_ROW.format(header.separator) if header.separator in ",;\t" else "(?!)")
         self.bare = itemgetter(*(self.places.get(name, -1) for name in ("context", "output", "cached", "duration")))
-        self.begun, self.decimal, self.unclosed = False, "", ""
+        self.begun = False  # the lines that come next are below the header
+        self.decimal = ""  # the decimal mark, once there are rows to show it
+        self.unclosed = ""  # a row whose quoted cell goes on to the next line
         self.rows = Requests()  # each holds its duration in `wait` until the rows are in order
         self.times = array("d"), array("d")  # with the day first in a date, and with the month first
         self.unlabelled: set[int] = set()  # the rows whose first cell, unlike the first row's, is no number
-        self.numbered = self.by_date = False  # the first row starts with a number; a time is written with a clock
-        self.skipped = self.faulty = 0
+        self.numbered = False  # the first row starts with a number
+        self.by_date = False  # times are written with a clock
+        self.skipped = self.faulty = 0  # rows without counts, and rows that could not be read
         self.fault = ""  # of the first row that could not be read
         self.notices: list[str] = []
 
@@ -126,7 +130,8 @@ class CsvReader:
             self.unclosed = line[:LONGEST_ROW]
             return []
         cells = split(line, self.header.separator) if self.begun else []
-        self.skipped += len(line) > LONGEST_ROW
+        if len(line) > LONGEST_ROW:
+            self.skipped += 1
         return [] if is_blank(cells) or FOOTER.match(cells[0]) else cells
 
     def cell(self, cells: list[str], name: str) -> str:
@@ -227,8 +232,9 @@ class CsvReader:
             return starts, durations
         counted_from_zero = not self.by_date and "time" not in self.in_milliseconds and max(starts) < EPOCH_SECONDS
         both = counted_from_zero and not mostly_overlap(starts, durations)
+        what = "times and durations" if both else "durations"
         self.notices.append(
-            f"Read the {'times and ' * both}durations as milliseconds, since they are too long for seconds. "
+            f"Read the {what} as milliseconds, since they are too long for seconds. "
             "If they are seconds, name the column duration_s."
         )
         scaled = array("d", (start / 1000 for start in starts)) if both else starts
@@ -238,15 +244,15 @@ class CsvReader:
         """The rows' times, by the reading of their dates that more of them have, or that keeps them within a week."""
         unknown = [sum(map(math.isnan, times)) for times in self.times]
         if unknown[0] != unknown[1] or self.times[0].tobytes() == self.times[1].tobytes():
-            return self.times[unknown[1] < unknown[0]]
+            return self.times[unknown.index(min(unknown))]
         known = [[time for time in times if not math.isnan(time)] for times in self.times]
         spans = [max(times, default=0) - min(times, default=0) for times in known]
         if min(spans) > 7 * DAY:
             raise InputError("These dates could start with the day or with the month. Write them as 2026-03-21.")
-        return self.times[spans[1] < spans[0]]
+        return self.times[spans.index(min(spans))]
 
     def finish(self) -> AgentLog | None:
-        """The rows in order of time, each with the wait since the row before it ended."""
+        """The log, if the table held a request."""
         if 2 * self.faulty > len(self.rows):  # no stray rows, but a table that means something else
             raise InputError(self.fault)
         if not self.rows:
@@ -254,28 +260,7 @@ class CsvReader:
         if self.faulty:
             self.notices.append(f"Skipped {counted(self.faulty, 'row')} that could not be read. {self.fault}")
         self.drop_totals()
-        (starts, durations), order = self.in_seconds(self.starts()), range(len(self.rows))
-        # Clock times without a date start again at midnight, and must stay as they are.
-        by_clock = max(starts) < DAY and any(after < before - DAY / 2 for before, after in pairwise(starts))
-        shuffled = any(after < before for before, after in pairwise(starts))
-        turns = (
-            sorted(order, key=starts.__getitem__) if shuffled and not by_clock and math.isfinite(sum(starts)) else order
-        )
-        waits = array("d", (starts[j] - starts[i] - durations[i] for i, j in pairwise(turns)))
-        if by_clock:
-            waits = array("d", (wait + DAY * (wait < -DAY / 2) for wait in waits))
-        if overlaps := sum(wait < -ROUNDING for wait in waits):
-            self.notices.append(
-                f"No wait is known for {counted(overlaps, 'request')} that started before the last had ended. "
-                "Time must be a request's start, and duration its seconds."
-            )
-        counts = [map(self.rows.column(name).__getitem__, turns) for name in ("context", "output", "cached")]
-        known = (wait if wait > 0 else 0.0 if wait >= -ROUNDING else UNKNOWN for wait in waits)
-        after_tools, never = chain([False], repeat(True)), repeat(False)
-        ends = array("d", (starts[j] + (durations[j] if durations[j] > 0 else 0.0) for j in turns))
-        steps = ((after - before) % DAY if by_clock else after - before for before, after in pairwise(ends))
-        seconds = chain([durations[turns[0]]], steps)
-        main = Requests.of_columns(*counts, chain([0.0], known), after_tools, never, never, repeat(UNKNOWN), seconds)
+        main = in_sequence(self.rows, *self.in_seconds(self.starts()), self.notices)
         if self.skipped:
             self.notices.append(f"Skipped {counted(self.skipped, 'row')} without a context and an output.")
         if self.unclosed:

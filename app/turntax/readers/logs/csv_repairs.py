@@ -1,16 +1,18 @@
-"""What a CSV of requests leaves unsaid and its numbers show: rows of totals, and the unit of its durations."""
+"""What a CSV of requests leaves unsaid and its numbers show: rows of totals, units, order and waits."""
 
 import math
+from array import array
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
-from turntax.analysis.trace import Requests
+from turntax.analysis.trace import UNKNOWN, Requests
+from turntax.core.text.formats import counted
+from turntax.readers.logs.clock import DAY
 
 ROUNDING = 1.0  # seconds by which rounded times can make requests overlap
-# For each output token. No model is quicker than the first in milliseconds, and hardly one slower than the second in
-# seconds.
+# A duration over its output tokens. Below QUICKEST it cannot be milliseconds; above SLOWEST it is hardly seconds.
 QUICKEST, SLOWEST = 0.3, 3.0
-LONG_REQUEST = 300
+LONG_REQUEST = 300  # seconds
 
 
 class Tally:
@@ -63,3 +65,30 @@ def are_milliseconds(starts: Sequence[float], durations: Sequence[float], output
     pace = total / max(sum(outputs), 1)
     too_slow = pace > SLOWEST and total > LONG_REQUEST * len(durations)
     return too_slow or (pace > QUICKEST and mostly_overlap(starts, durations))
+
+
+def in_sequence(rows: Requests, starts: Sequence[float], durations: Sequence[float], notices: list[str]) -> Requests:
+    """The rows in order of time, each with the wait since the one before it ended."""
+    # Clock times without a date start again at midnight, so their rows keep their order.
+    passes_midnight = max(starts) < DAY and any(after < before - DAY / 2 for before, after in pairwise(starts))
+    order: Sequence[int] = range(len(rows))
+    is_shuffled = any(after < before for before, after in pairwise(starts))
+    if is_shuffled and not passes_midnight and math.isfinite(sum(starts)):
+        order = sorted(order, key=starts.__getitem__)
+    waits = array("d", (starts[j] - starts[i] - durations[i] for i, j in pairwise(order)))
+    ends = (starts[j] + (durations[j] if durations[j] > 0 else 0.0) for j in order)
+    steps = array("d", (after - before for before, after in pairwise(ends)))
+    if passes_midnight:
+        waits = array("d", (wait + DAY if wait < -DAY / 2 else wait for wait in waits))
+        steps = array("d", (step % DAY for step in steps))
+    if overlaps := sum(wait < -ROUNDING for wait in waits):
+        notices.append(
+            f"No wait is known for {counted(overlaps, 'request')} that started before the last had ended. "
+            "Time must be a request's start, and duration its seconds."
+        )
+    return Requests.of_columns(
+        **{name: map(rows.column(name).__getitem__, order) for name in ("context", "output", "cached")},
+        wait=chain([0.0], (max(wait, 0.0) if wait >= -ROUNDING else UNKNOWN for wait in waits)),
+        tools=chain([False], repeat(True)),
+        seconds=chain([durations[order[0]]], steps),
+    )

@@ -13,7 +13,7 @@ TIMED = re.compile(r"eval time += +(?P<ms>\d{1,12}(?:[.,]\d+)?) ms / +(?P<count>
 RATE = re.compile(r"(\d{1,9}(?:[.,]\d+)?) tokens per second")
 CUES = ("eval time", "processing task", "new prompt", "stop processing", "slot released", "kv cache rm", "print_timing")
 CUE = re.compile("|".join((*CUES, "loading model")))
-OTHER_TOOLS = re.compile("llama_perf_|llama_print_timings|common_perf_")  # llama-cli and the benchmarks
+OTHER_TOOLS = re.compile("_(?:perf_|print_timings:)")  # llama-cli and the benchmarks
 TASK = re.compile(r'id +(\d{1,9}) \| task +(\d{1,12}) +\||id_slot"?[=:] ?(\d{1,9})[ ,]+"?id_task"?[=:] ?(\d{1,12})')
 PORT = re.compile(r'(?:^|[ "])\[ *(\d{4,5})\] ')  # a router's prefix for each model's process
 PROMPT = re.compile(r"(?:n_prompt_tokens|task\.n_tokens) = (\d{1,9})")
@@ -37,14 +37,14 @@ class Task:
     slot: int
     began: int  # how many requests had finished
     start: float
-    alone: bool
+    alone: bool  # no other task ran beside it
     end: float = UNKNOWN
-    prompt: int | None = None
-    reused: int | None = None
-    held: int | None = None
+    prompt: int | None = None  # the tokens of its whole prompt
+    reused: int | None = None  # those that it found in the cache
+    held: int | None = None  # those in the slot at its end
     prefill: tuple[int, float] | None = None  # tokens, seconds
     decode: tuple[int, float] | None = None
-    first_is_free: bool = False
+    first_is_free: bool = False  # the decode time leaves out the first token, which the prefill made
     released: bool = False
 
     def context(self, prefilled: int, output: int) -> int | None:
@@ -67,7 +67,9 @@ class Server:
         self.conversations = Conversations()
         self.timings = Timings()
         self.first_is_free = False
-        self.unfinished = self.unplaced = self.shared = 0
+        self.unfinished = 0  # requests without both timing lines
+        self.unplaced = 0  # requests whose context is not shown
+        self.shared = 0  # requests that ran beside another
 
     def task(self, slot: int, number: int) -> Task:
         """The task in a slot, which ends the one before it."""
@@ -87,7 +89,8 @@ class Server:
             return
         self.recorded[slot] = task.number
         if not (task.prefill and task.decode):
-            self.unfinished += bool(task.prompt or task.prefill or not task.released)
+            if task.prompt or task.prefill or not task.released:
+                self.unfinished += 1
             return
         (prefilled, prefill_seconds), (output, decode_seconds) = task.prefill, task.decode
         if (context := task.context(prefilled, output)) is None:
@@ -96,10 +99,12 @@ class Server:
         start = task.start if task.start <= task.end else task.end - prefill_seconds - decode_seconds
         request = Request(context, output, max(context - prefilled, 0), wait=0.0, seconds=task.end - start)
         self.conversations.add(request, task.began, start, task.end)
-        self.shared += not task.alone
         if task.alone:
-            self.timings.add(context, task.prefill, (output - task.first_is_free, decode_seconds))
+            decoded = output - 1 if task.first_is_free else output
+            self.timings.add(context, task.prefill, (decoded, decode_seconds))
             self.first_is_free |= task.first_is_free
+        else:
+            self.shared += 1
 
     def close_all(self) -> None:
         """Record what the log's end leaves open."""
@@ -118,7 +123,8 @@ class Server:
         elif not timing:
             return
         if (task := self.named) is None:
-            self.unplaced += "prompt eval" in line
+            if "prompt eval" in line:
+                self.unplaced += 1
             return
         if timing:
             spent = int(timing["count"]), float(timing["ms"].replace(",", ".")) / 1000
@@ -192,7 +198,8 @@ class ServerReader:
             (sum(server.shared for server in self.servers), "The speeds leave out {} that ran beside another."),
         )
         notices = [text.format(counted(count, "request")) for count, text in skipped if count]
-        notices += [GUESSED] * (len(threads) > 1 or any(server.conversations.guessed for server in self.servers))
+        if len(threads) > 1 or any(server.conversations.guessed for server in self.servers):
+            notices.append(GUESSED)
         main = max(threads, key=len)
         log = agent_log(self.name, main, [thread for thread in threads if thread is not main], notices)
         log.prefill_gives_token = any(server.first_is_free for server in self.servers)

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from turntax.analysis.trace import UNKNOWN, AgentLog, agent_log
+from turntax.analysis.trace import UNKNOWN, AgentLog, Requests, agent_log
 from turntax.core.errors import InputError
 from turntax.core.text.formats import counted
 from turntax.readers.logs.fields import Row, parsed
@@ -15,6 +15,10 @@ LONGEST_NAME = 100
 # Every format's counts have one of these keys. A chat that only looks like an agent's log has none.
 COUNT_KEYS = re.compile(r'oken(?:s|Count)": ?[\d{]'), re.compile(r'"usage": ?\{')
 LINES_BEFORE_COUNTS = 1000  # after so many lines without such a key, none is parsed until one comes
+UNREPORTED_CACHE = (
+    "Every count of cached tokens is 0, which usually means that the server does not report them. "
+    "The prefix cache is taken to work; set hit=0 if it did not."
+)
 # The tools, of all the agents, whose result is a person's answer.
 QUESTIONS = (
     *("AskUserQuestion", "ExitPlanMode", "request_user_input", "question", "plan_exit"),
@@ -27,22 +31,29 @@ def latest(times: Iterable[float]) -> float:
     return max((time for time in times if not math.isnan(time)), default=UNKNOWN)
 
 
+def has_only_zero_cache_counts(requests: Requests) -> bool:
+    """Whether a log counts 0 for every use of a cache, as agents do when their server reports none."""
+    cached = requests.column("cached")
+    writes = any(requests.column("write_5m")) or any(requests.column("write_1h"))
+    return max(cached[1:], default=-1) == 0 and cached[0] <= 0 and not writes
+
+
 class RowReader(ABC):
     """Reads a log of JSON rows into threads. A format says which rows are its own, and what each one means."""
 
     name: str
-    lack = ""
+    lack = ""  # why it held no request, where that can be told
     subagent = ""  # whose rows come next, in the formats that say so in a header
 
     def __init__(self) -> None:
         self.threads: dict[str, Thread] = {}
-        self.places: dict[str, int] = {}  # of each named request in its thread
-        self.homes: dict[str, Thread] = {}  # that thread, unless it is the main one
-        self.models = {"": 0}
+        self.places: dict[str, int] = {}  # by a request's name, its place in its thread
+        self.homes: dict[str, Thread] = {}  # by a request's name, its thread, unless that is the main one
+        self.models = {"": 0}  # each model's number
         self.left_out: set[str] = set()  # the names of the requests without an input count
         self.damaged = self.lines = 0
         self.has_counts = False
-        self.unit = "line"
+        self.unit = "line"  # what a notice calls a row
 
     @staticmethod
     @abstractmethod
@@ -140,12 +151,16 @@ class RowReader(ABC):
         return said
 
     def finish(self) -> AgentLog | None:
-        """The log, if it held a request. In a subagent's own file, the longest context is the main one."""
+        """The log, if it held a request. In a file of only subagents, the one with the most requests is the run."""
         threads = [thread for thread in self.threads.values() if thread.requests]
         if not threads:
             return None
         main = max(threads, key=lambda thread: (not thread.subagent, len(thread.requests)))
         notices = self.notices()
+        if has_only_zero_cache_counts(main.requests):
+            notices.append(UNREPORTED_CACHE)
+            for place in range(1, len(main.requests)):
+                main.requests[place] = main.requests[place]._replace(cached=-1)
         if main.subagent:
             notices.append("This is a subagent's log.")
         log = agent_log(self.name, main.requests, [each.requests for each in threads if each is not main], notices)

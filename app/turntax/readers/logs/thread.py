@@ -18,7 +18,7 @@ class Usage(NamedTuple):
 
 def with_usage(request: Request, usage: Usage) -> Request:
     """A request with these counts in place of its own."""
-    return Request._make(usage[:3] + request[3:9] + usage[3:])
+    return Request._make(usage[:3] + request[3:9] + usage[3:])  # several times quicker than `_replace`
 
 
 def share(total: int, count: int, place: int) -> int:
