@@ -169,6 +169,17 @@ def test_a_logs_link_holds_its_bill_its_duration_and_its_model(tmp_path):
         assert [value(each, name) for name in ("log_dollars", "elapsed", "local_total")] == pytest.approx(expected)
 
 
+def test_a_log_that_starts_on_a_cached_prompt_is_not_charged_for_writing_it(tmp_path):
+    rows = []
+    for j in range(5):  # 30,000 tokens are cached from the start, and each request writes 100 more
+        rows.append(claude_result(60 * j))
+        rows.append(reply(f"m{j}", "claude-sonnet-4-5", 30_000 + 100 * j, 100, 0, 500, timestamp=stamp(60 * j + 50)))
+    (tmp_path / "log.jsonl").write_text(lines(*rows))
+    report = turntax.cost(turntax.read(tmp_path / "log.jsonl")["link"])
+    assert report.dollars == pytest.approx((50 * 3 + 151_000 * 0.3 + 500 * 3.75 + 2500 * 15) / 1e6, rel=0.01)
+    assert report.notices == []
+
+
 def test_a_log_of_an_unknown_model_has_no_bill_and_its_name_stays_private(tmp_path):
     record = read(tmp_path, "secret-finetune")
     readout = page(record["link"])

@@ -11,15 +11,23 @@ if TYPE_CHECKING:
 PARTS = ("output", "new", "missed", "read", "compaction")
 
 
+def _sum_of(parts: dict[str, float]) -> float:
+    return added(tuple([parts[part] for part in PARTS]))
+
+
 class Bill:
-    """What a run costs. Each request reads the input of the one before from the cache, and writes the rest to it."""
+    """What a run costs. Each request reads the input of the one before from the cache, and writes the rest to it.
+
+    Where the run's inputs have `warm`, the first request finds its own context cached too.
+    """
 
     def __init__(self, run: Run, prices: Prices) -> None:
         self.run = run
         self.prices = prices
         self.hit = run.inputs.get("hit", 1.0)
+        self.warm = "warm" in run.inputs
         self.parts = self.spent(run.turns)
-        self.total = added(tuple([self.parts[part] for part in PARTS]))
+        self.total = _sum_of(self.parts)
 
     def at(self, prices: Prices) -> "Bill":
         """The same run at other prices."""
@@ -44,23 +52,21 @@ class Bill:
             parts["missed"] += earlier * (1 - self.hit) * rates.write
             parts["read"] += earlier * self.hit * rates.read
 
-    def _written(self, context: float) -> float:
-        """The dollars to send a context of which nothing is cached."""
-        return context * self.prices.at(context).write
-
     def compaction_dollars(self, ended: Stretch) -> float:
         """A request that reads a stretch's last context and outputs the summary, and the write of what is kept."""
-        summary, context = self.run.summary, ended.top()
+        summary, keep, context = self.run.summary, self.run.keep, ended.top()
         rates = self.prices.at(context)
         reading = context * (self.hit * rates.read + (1 - self.hit) * rates.write) if summary else 0.0
-        return reading + summary * rates.output + self._written(self.run.keep)
+        return reading + summary * rates.output + keep * self.prices.at(keep).write
 
     def spent(self, turns: int) -> dict[str, float]:
         """The dollars of each of PARTS after so many turns."""
         opening, cycle = self.run.opening, self.run.cycle
         parts = dict.fromkeys(PARTS, 0.0)
         if turns:
-            parts["new"] = self._written(opening.base)
+            cached = opening.base * self.hit if self.warm else 0
+            rates = self.prices.at(opening.base)
+            parts["read"], parts["new"] = cached * rates.read, (opening.base - cached) * rates.write
             self._add_stretch(parts, opening, min(turns, opening.turns), 1)
         if turns > opening.turns:
             cycles, last = divmod(turns - opening.turns - 1, cycle.turns)
@@ -73,8 +79,7 @@ class Bill:
 
     def total_after(self, turns: int) -> float:
         """The dollars after so many turns."""
-        parts = self.spent(turns)
-        return added(tuple([parts[part] for part in PARTS]))
+        return _sum_of(self.spent(turns))
 
     def turn_dollars(self, j: int) -> float:
         """The dollars of turn j, from 0. The turn that a compaction makes room for pays for it."""
@@ -116,7 +121,8 @@ class Bill:
     def crossover(self) -> Crossover:
         """Where re-reading the context becomes most of what a turn costs."""
         run = self.run
-        for before, stretch in ((0, run.opening), (run.opening.turns, run.cycle))[: 1 + run.compacts]:
+        stretches = [(0, run.opening), (run.opening.turns, run.cycle)] if run.compacts else [(0, run.opening)]
+        for before, stretch in stretches:
             place = self._overtaking(stretch)
             if place is not None:
                 turns, tokens = float(before + place), stretch.base + place * stretch.step
@@ -125,10 +131,9 @@ class Bill:
 
     def figures(self) -> dict[str, float | None]:
         """Its own figures by their public names."""
-        crossover = self.crossover()
         return {
             "dollars": self.total,
             "dollars_uncached": self.at(self.prices.uncached()).total,
             "read_share": self.parts["read"] / self.total if self.total else 0.0,
-            "crossover_turns": crossover.turns,
+            "crossover_turns": self.crossover().turns,
         }

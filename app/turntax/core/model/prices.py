@@ -40,9 +40,9 @@ class Prices:
                 listed.pop(LONG + kind, None)
             elif price != old.get(kind):
                 listed[kind] = price
-                model = kind if old.get(kind) else "in"
-                if LONG + model in old and old[model]:
-                    listed[LONG + kind] = price * old[LONG + model] / old[model]
+                like = kind if old.get(kind) else "in"  # a price that was not listed rises as input does
+                if LONG + like in old and old[like]:
+                    listed[LONG + kind] = price * old[LONG + like] / old[like]
         return Prices(listed)
 
     def untiered(self) -> "Prices":

@@ -7,7 +7,7 @@ from turntax.core.pages.cost.words import NAMES
 from turntax.core.pages.run.charts import mark_half_turns, sampled
 from turntax.core.plot.chart import DASHED, Chart
 from turntax.core.text import html
-from turntax.core.text.formats import count, dollars
+from turntax.core.text.formats import count, dollars, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ def _mark_turns(chart: Chart, bill: "Bill") -> None:
     """The crossover, the start of long-context prices, and the model's limit."""
     crossover, long, refused = bill.crossover(), first_long(bill), first_too_long(bill)
     if crossover.case == "within":
-        long_form = "Re-reading leads " + words.crossover(bill)
-        texts = (long_form, "Crossover at " + words.turns_text(crossover.turns or 0), "Crossover")
-        chart.marker(crossover.turns or 0, texts[chart.narrow :], "growth")
+        turns = crossover.turns or 0
+        texts = ("Re-reading leads " + words.crossover(bill), "Crossover at " + number(turns), "Crossover")
+        chart.marker(turns, texts[1:] if chart.narrow else texts, "growth")
     elif not chart.narrow:
         chart.note(0, chart.y_end, [NO_MARKER[crossover.case]], "muted", 7, before=False)
     if long and long > 1:

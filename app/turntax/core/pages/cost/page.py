@@ -8,12 +8,7 @@ from turntax.core.pages.base import Page
 from turntax.core.pages.cost import tables, words
 from turntax.core.pages.cost.chart import spend_chart
 from turntax.core.pages.cost.notes import cost_notes
-from turntax.core.pages.cost.pricing import (
-    WORK_KEYS,
-    bill_of,
-    own_prices,
-    rebilled,
-)
+from turntax.core.pages.cost.pricing import WORK_KEYS, bill_of, own_prices, rebilled
 from turntax.core.pages.cost.working import working
 from turntax.core.pages.measure.agent import is_logged
 from turntax.core.pages.run.features import USUAL_WINDOW, switch
@@ -164,8 +159,7 @@ class CostPage(Page):
         return regions
 
     def _rivals(self) -> str:
-        name = self.name if catalog.is_provided() else ""
-        return tables.rivals(self.bill, name[0].upper() + name[1:]) if name else ""
+        return tables.rivals(self.bill, "Your prices" if self.own else self.name) if catalog.is_provided() else ""
 
     def _table(self, figures: dict[str, float | None]) -> str:
         crossover = html.figure("crossover_turns", figures["crossover_turns"], words.crossover(self.bill))

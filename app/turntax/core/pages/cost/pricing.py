@@ -21,10 +21,12 @@ def own_prices(link: "Link") -> list[str]:
 
 def bill_of(setup: "Setup") -> Bill:
     """The bill. Nothing about a local model or machine has a say in it."""
-    link, inputs = setup.link, setup.inputs
-    run = Run(with_defaults({key: inputs[key] for key in WORK_KEYS if key in inputs}))
+    link = setup.link
+    inputs = with_defaults({key: setup.inputs[key] for key in WORK_KEYS if key in setup.inputs})
+    if link.part("work").numbers.get("cold") == 0:  # a log whose first request was mostly cached
+        inputs["warm"] = 1.0
     listed = Prices(list_prices(link).numbers)
-    return Bill(run, listed.changed({kind: link.typed[key] for kind, key in PRICE_KEYS if key in link.typed}))
+    return Bill(Run(inputs), listed.changed({kind: link.typed[key] for kind, key in PRICE_KEYS if key in link.typed}))
 
 
 def rebilled(bill: Bill, changes: dict[str, float]) -> Bill:

@@ -8,7 +8,7 @@ from turntax.core.scenario import catalog
 from turntax.core.scenario.levers import SCALINGS, Change, is_valid
 from turntax.core.scenario.parts import parse_part
 from turntax.core.text import html
-from turntax.core.text.formats import count, counted, dollars, escape, percent
+from turntax.core.text.formats import count, counted, dollars, escape, fixed, percent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,8 @@ def _changes(bill: "Bill", cheapest: "Bill | None") -> list[Change]:
     inputs = bill.run.inputs
     changes = [Change("half_turns", "Half the turns", {"T": (inputs["T"] + 1) // 2}, {})]
     for name, label, factor, keys, _ in SCALINGS:
-        changes += [Change(name, label, {keys[0]: inputs[keys[0]] * factor}, {})] if name in HALVED else []
+        if name in HALVED:
+            changes.append(Change(name, label, {keys[0]: inputs[keys[0]] * factor}, {}))
     if bill.hit < 1:
         changes.append(Change("cache", "Repair the cache, which misses " + percent(1 - bill.hit), {"hit": 1.0}, {}))
     if cheapest:
@@ -79,7 +80,7 @@ def cache_cases(bill: "Bill", figures: dict[str, float | None]) -> str:
     for name, case, remark in CACHE_CASES:
         total = figures[name]
         if total is not None:
-            effect = saving(bill.total, total).replace("saves nothing", "no change")
+            effect = saving(bill.total, total)
             rows.append(html.row(("%s<small>%s</small>" % (case, remark), effect, WHOLE % html.figure(name, total))))
     return html.table(("Case", "Effect", "Total"), rows)
 
@@ -87,8 +88,8 @@ def cache_cases(bill: "Bill", figures: dict[str, float | None]) -> str:
 def _rival_row(key: str, name: str, bill: "Bill", dearest: float, current: bool) -> str:
     """A model's name, which picks it, and its bill as a bar in the chart's colours."""
     form = '<i style="width:%s%%;background:var(--%s)"></i>'
-    widths = [(int(1000 * bill.parts[part] / dearest + 0.5), NAMES[part][2]) for part in PARTS]
-    bar = "".join([form % ("%d.%d" % divmod(width, 10), tone) for width, tone in widths if width])
+    widths = [(100 * bill.parts[part] / dearest, NAMES[part][2]) for part in PARTS]
+    bar = "".join([form % (fixed(width, 1), tone) for width, tone in widths if width >= 0.1])
     label = escape(name) if current else html.edit_button("hosted", key, escape(name), True)
     mark, kind = ("†\u00a0", "stack refused") if first_too_long(bill) else ("", "stack")
     return html.row((label, mark + dollars(bill.total), '<span class="%s">%s</span>' % (kind, bar)), current)
@@ -101,7 +102,8 @@ def rivals(bill: "Bill", name: str) -> str:
         listed = parse_part(row["parts"][""]).numbers
         if row["name"] != name or listed != bill.prices.listed:
             found.append((bill.at(Prices(listed)), row["name"], row["id"]))
-            own += " (this link)" * (row["name"] == name)  # the list has changed since the link was written
+            if row["name"] == name:  # the list has changed since the link was written
+                own += " (this link)"
     found.append((bill, own, ""))
     found.sort(key=lambda each: (each[0].total, each[1]))
     rows = [_rival_row(key, label, each, found[-1][0].total or 1, not key) for each, label, key in found]

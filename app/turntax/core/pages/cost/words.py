@@ -1,7 +1,7 @@
 """A bill in sentences."""
 
 from turntax.core.model.bill import PARTS
-from turntax.core.text.formats import dollars, escape, fixed, percent
+from turntax.core.text.formats import counted, dollars, escape, percent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,20 +53,14 @@ def crossover(bill: "Bill") -> str:
     found = bill.crossover()
     if found.turns is None:
         return "never, with compaction" if found.case == "compacted" else "never"
-    when = "from turn 2" if found.turns == 1 else "after %s turns" % turns_text(found.turns)
+    when = "from turn 2" if found.turns == 1 else "after " + counted(found.turns, "turn")
     return "beyond this run: " + when if found.case == "beyond" else when
-
-
-def turns_text(turns: float) -> str:
-    """Turns to one decimal, or none where it is 0."""
-    text = fixed(turns, 1)
-    return text[:-2] if text.endswith(".0") else text
 
 
 def saving(before: float, after: float) -> str:
     """What a change saves or adds, in HTML."""
     gain = before - after
     if abs(gain) <= before * 1e-12:
-        return "saves nothing"
+        return "no change"
     verb, amount = "saves" if gain > 0 else "adds", WHOLE % dollars(abs(gain))
     return "%s %s (%s)" % (verb, amount, percent(abs(gain) / before)) if before else "%s %s" % (verb, amount)
