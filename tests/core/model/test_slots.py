@@ -36,3 +36,9 @@ def test_slots_on_the_card(evaluate):
 def test_caches_in_the_host(evaluate):
     rows = [ROUND | terms for terms in ({}, {"hostcache": 0}, {"hostcache": 2.048}, {"hostcache": 2.047})]
     assert evaluate(SETUP, "of(row).cliff(10000)", rows) == [16, 8, 10, 9]
+
+
+@on_both
+def test_the_usual_host_cache_takes_no_more_ram_than_is_free(evaluate):
+    hosts = [{"hostmem": 64, "Sh": 10}, {"hostmem": 64, "Sh": 61}, {"hostmem": 64, "Sh": 61, "hostcache": 5}]
+    assert evaluate(SETUP, "of(row).host_cache", [ROUND | host for host in hosts]) == [8.589934592, 3, 5]

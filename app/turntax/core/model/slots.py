@@ -10,7 +10,7 @@ from turntax.core.model.stretch import SLACK
 
 MOST_SLOTS = int(FIELDS["slots"].high)
 SLOT_STEP = 256  # tokens; llama.cpp rounds each slot up to a multiple of this
-HOST_CACHE = 8 * 2**30 / GB  # where `hostcache` is absent: llama.cpp's default
+HOST_CACHE = 8 * 2**30 / GB  # where `hostcache` is absent and the host has room: llama.cpp's default
 
 
 def rounded_down(value: float) -> int:
@@ -23,12 +23,17 @@ def how_many_fit(room: float, each: float) -> int:
     return MOST_SLOTS if each * MOST_SLOTS <= room else rounded_down(room / each)
 
 
+def free_ram(inputs: dict[str, float]) -> float:
+    """The GB of host memory that offloaded weights leave; endless where the host is unknown."""
+    return max(inputs.get("hostmem", math.inf) - inputs.get("Sh", 0), 0)
+
+
 def cache_room(inputs: dict[str, float], on_device: float) -> float:
     """The GB of whole caches that fit, given the device's room. Offloaded layers keep their share `kh` in the host."""
     hosted = inputs.get("kh", 0)
     rooms = [on_device / (1 - hosted) if hosted < 1 else math.inf]
-    if hosted and "hostmem" in inputs:
-        rooms.append((inputs["hostmem"] - inputs.get("Sh", 0)) / hosted)
+    if hosted:
+        rooms.append(free_ram(inputs) / hosted)
     return min(rooms)
 
 
@@ -43,7 +48,7 @@ class Slots:
     def __init__(self, run: Run) -> None:
         self.inputs = inputs = run.inputs
         self.reply = max(inputs["N"], run.summary if run.compactions else 0)
-        self.host_cache = inputs.get("hostcache", HOST_CACHE)
+        self.host_cache = inputs.get("hostcache", min(HOST_CACHE, free_ram(inputs)))
         self.longest = inputs.get("maxctx", math.inf)
         self.weights_fit = memory.NO_CONTEXT not in [limit for limit, _ in memory.context_limits(inputs)]
 

@@ -5,6 +5,7 @@ import math
 from turntax.core.fields import FIELDS
 from turntax.core.model.batch import LOST, PARKED
 from turntax.core.model.flags import LLAMA_SLOTS, MIB, cache_ram
+from turntax.core.model.slots import free_ram
 from turntax.core.model.swarm import Engine, Swarm
 from turntax.core.pages.notes import Note
 from turntax.core.pages.swarm import words
@@ -52,22 +53,18 @@ def _room(swarm: Swarm, engine: Engine) -> Note:
     return Note(text)
 
 
-def _spare_ram(inputs: dict[str, float]) -> float:
-    return inputs["hostmem"] - inputs.get("Sh", 0) if "hostmem" in inputs else MOST_HOST_CACHE
-
-
 def _host_size(engine: Engine) -> list[Note]:
-    spare = _spare_ram(engine.run.inputs)
+    spare = free_ram(engine.run.inputs)
     if engine.room.host_cache <= spare:
         return []
-    return [Note("The host cache is larger than the %s GB of system RAM that is free." % number(max(spare, 0)), True)]
+    return [Note("The host cache is larger than the %s GB of system RAM that is free." % number(spare), True)]
 
 
 def _remedy(swarm: Swarm, engine: Engine, agents: int) -> tuple[str, str]:
     """The host cache that keeps this many agents' caches, in words, and a button for it where the RAM holds it."""
     size = math.ceil(engine.host_cache_for(agents) * 10) / 10
     mebibytes = cache_ram(size, agents - engine.slots, engine.room.parked_size(engine.context))
-    if mebibytes * MIB > _spare_ram(swarm.inputs):
+    if mebibytes * MIB > min(free_ram(swarm.inputs), MOST_HOST_CACHE):
         return "would take %s GB of RAM, more than the system has free." % number(mebibytes * MIB), ""
     text = "takes a host cache of %s GB: --cache-ram %d, with room to swap." % (number(size, 4), mebibytes)
     return text, html.edit_button("hostcache", "%.1f" % size, "Use that")
