@@ -140,6 +140,12 @@ def test_a_report_starts_with_its_finding_and_ends_with_its_link(command, page, 
     assert not [line for line in rest if "<" in line or line.endswith(":") or "  none  " in line]
 
 
+def test_a_run_that_does_not_fit_says_so_once(command):
+    text = command("report", "--model", "qwen3-14b", "--device", "rtx-4090")
+    assert text.startswith("Turn 16 does not fit the model's context limit.")
+    assert text.count("Turn 16 does not fit") == 1
+
+
 def test_the_catalog_is_listed_and_searched(command):
     assert command("models", "--json") == turntax.models()
     assert len(command("workloads").splitlines()) == 1 + len(turntax.workloads())

@@ -95,7 +95,9 @@ def output(arguments: argparse.Namespace) -> str:
     if not arguments.json:
         return printing.report_text(report)
     sys.stderr.writelines(f"{notice}\n" for notice in report.notices)
-    keys = ["inputs", "figures", "basis", "flags"] + ["rows"] * (report.page == "compare")
+    keys = ["inputs", "figures", "basis", "flags"]
+    if report.page == "compare":
+        keys.append("rows")
     return json.dumps({key: getattr(report, key) for key in keys})
 
 
@@ -111,8 +113,6 @@ def publish(arguments: argparse.Namespace) -> int:
     except site.BuildError as error:
         print(f"turntax: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return 130
     return 0
 
 

@@ -8,7 +8,7 @@ from turntax.core.fields import FIELDS
 from turntax.core.scenario.address import split_address
 from turntax.core.scenario.edits import edited
 from turntax.core.scenario.evidence import RATES
-from turntax.core.scenario.link import KEYS, MODEL, Link, Notice
+from turntax.core.scenario.link import KEYS, Link, Notice
 from turntax.core.scenario.opening import parse_link
 from turntax.core.scenario.reading import page_of, raw_values
 from turntax.core.scenario.resolve import Setup, resolve
@@ -33,8 +33,9 @@ def edit_text(key: str, value: Value) -> str:
 
 
 def in_order(keys: Iterable[str]) -> list[str]:
-    """The order in which to set keys: the model first, and measurements last, as they are of all the rest."""
-    return sorted(keys, key=lambda key: (key != "model", key != "device", key in (*RATES, "points"), key in RATES))
+    """The order in which to set keys: the model and the device first, and last the speeds measured on them."""
+    places = {"model": -2, "device": -1, "points": 1} | dict.fromkeys(RATES, 2)
+    return sorted(keys, key=lambda key: places.get(key, 0))
 
 
 def edits_of(inputs: Mapping[str, Value]) -> list[Edit]:
@@ -75,8 +76,8 @@ def checked_link(text: str, inputs: Mapping[str, Value], page: str) -> Link:
 
 def check_formats(setup: Setup, edits: Iterable[Edit]) -> None:
     """Raise if one of the edits chose a format that has no model to apply to."""
-    has_model = "wbits" in setup.inputs or setup.link.page == "compare"  # which has a usual one
-    if not has_model and any(text and key in MODEL[1:] for key, text in edits):
+    has_model = "wbits" in setup.inputs or setup.link.page == "compare"  # Compare falls back on a model of its own
+    if not has_model and any(text and key in ("quant", "kvquant") for key, text in edits):
         raise InputError("A quantisation needs a model. Choose one too, or start from a link that holds one.")
 
 

@@ -3,14 +3,13 @@
 from typing import Any
 
 from turntax.catalog import devices, models, workloads
+from turntax.core.model.shape import sizes
 
 Listing = list[dict[str, Any]]
 
 
 def model_listing() -> Listing:
     """Each model's parameters, its cache in bytes per token at 16 bits, and its context limit."""
-    from turntax.core.model.shape import sizes
-
     rows = []
     for row in models.models():
         shape = row.model.shape()

@@ -85,7 +85,10 @@ def figures_table(report: Report) -> str:
 def report_text(report: Report) -> str:
     """The answer and what qualifies it, then the page's tables, its inputs and its link."""
     page = report.source
-    opening = lines([answer(page), page.finding(), page.comparison()])
+    headline = answer(page)
+    if report.page == "run" and report.solved_run.misfit:  # its finding starts with the same words
+        headline = ""
+    opening = lines([headline, page.finding(), page.comparison()])
     remarks = lines(unsaid([*report.notices, *(note.text for note in page.notes()), page.subject()], page.finding()))
     if report.page == "compare":
         tables = machines_table(cast("ComparePage", page))
@@ -98,7 +101,7 @@ def series_text(record: dict[str, Any]) -> str:
     """The verdict on a file's latencies, then each series and its line."""
     found = [record["verdict"]] if "verdict" in record else []
     for place, series in enumerate(record["series"], 1):
-        used = " (used)" * (place == record.get("chosen") and len(record["series"]) > 1)
+        used = " (used)" if place == record.get("chosen") and len(record["series"]) > 1 else ""
         found.append(f"Series {place}{used}: {printable(series['label'])}, {counted(len(series['points']), 'point')}")
         if series["slope"] is not None:
             line = f"{shown('intercept', series['intercept'])} + {shown('slope', series['slope'])} × context"

@@ -33,7 +33,7 @@ def input_of(setup: Setup, key: str) -> Value:
 
 
 def row_of(setup: Setup, keys: Iterable[str]) -> dict[str, Any]:
-    """These inputs of a run, its figures, and what they rest on. Its halves are two more runs, and stay out."""
+    """These inputs of a run, and its figures. `half_weights` and `half_turns` would take two more runs each."""
     page = RunPage(setup, {}, {})
     row: dict[str, Any] = {key: input_of(setup, key) for key in keys}
     row.update(page.own_figures())
@@ -48,6 +48,7 @@ def swept_rows(text: str, inputs: Mapping[str, Value | Iterable[Value]]) -> list
         raise InputError(f"A sweep takes at most {count(MOST_RUNS)} runs. Use fewer values, or split it.")
     start = checked_link(text, {}, "run")
     texts = [[edit_text(key, value) for value in values] for key, values in axes.items()]
+    # The longest axis is edited last, so that the most combinations share their first edits.
     order = in_order(sorted(axes, key=lambda key: len(axes[key])))
     columns = list(dict.fromkeys([*axes, *(field.key for field in RUN)]))
 

@@ -24,7 +24,7 @@ def study():
 
 
 def measuring(point, rate):
-    return replace(point, speed=replace(point.speed, rate=rate))
+    return replace(point, speed=point.speed._replace(rate=rate))
 
 
 def test_the_committed_constants_are_the_fits(study):

@@ -8,7 +8,7 @@ from turntax.catalog.devices import devices, hosts
 from turntax.catalog.machines import host_numbers, machine_numbers
 from turntax.catalog.models import models
 from turntax.core.fields import FIELDS
-from turntax.core.model.estimate import estimated, host_shares, spread
+from turntax.core.model.estimate import estimated, shares_between, spread, token_costs
 from turntax.core.model.shape import sizes
 from turntax.core.model.token import TokenCost
 
@@ -106,13 +106,13 @@ def test_offloaded_layers_read_their_cache_on_the_host():
 
 def test_a_machine_without_a_host_offloads_nothing():
     assert estimated(*MIXTURE, CARD, 1, "layer", 20) == estimated(*MIXTURE, CARD, 1, "layer", 0)
-    assert host_shares(*MIXTURE, CARD, 1, "layer", 20, 0) == (0, 0)
+    assert shares_between(token_costs(*MIXTURE, CARD, 1, "layer", 20), 0) == (0, 0)
     assert spread(CARD, 1, "layer", 0, (0, 0), True) == pytest.approx((math.exp(0.1), math.exp(0.2)))
 
 
 def test_the_hosts_shares_are_what_offloading_adds():
     """Half of the experts: 12.5 ms of reading and 2 of crossing for 0.625 on the card, and 625 µs of copying."""
-    shares = host_shares(*MIXTURE, CARD | HOST, 1, "layer", 20, 0)
+    shares = shares_between(token_costs(*MIXTURE, CARD | HOST, 1, "layer", 20), 0)
     assert shares == pytest.approx((13.875 / (5.8 + 13.875), 625 / (233.2 + 625)), rel=1e-3)
 
 
@@ -150,10 +150,10 @@ def test_any_valid_input_gives_positive_values_that_a_link_accepts():
 
 def test_micropython_agrees():
     setups = list(random_setups(40))
-    expression = "[estimated(*row), spread(row[2], row[3], row[4], 9000, host_shares(*(row + [9000])), True)]"
-    answers = on_micropython(
-        "from turntax.core.model.estimate import estimated, host_shares, spread", expression, setups
+    expression = (
+        "[estimated(*row), spread(row[2], row[3], row[4], 9000, shares_between(token_costs(*row), 9000), True)]"
     )
+    answers = on_micropython("from turntax.core.model.estimate import *", expression, setups)
     for setup, (inputs, factors) in zip(setups, answers, strict=True):
         assert inputs == pytest.approx(estimated(*setup))
-        assert factors == pytest.approx(spread(*setup[2:5], 9000, host_shares(*setup, 9000), True))
+        assert factors == pytest.approx(spread(*setup[2:5], 9000, shares_between(token_costs(*setup), 9000), True))

@@ -34,7 +34,9 @@ def kind_of(point: Point) -> str:
         return "intel"
     if point.offload:
         return "offload"
-    return point.speed.split if point.speed.cards > 1 else ("short", "middle", "deep", "deep")[point.band]
+    if point.speed.cards > 1:
+        return point.speed.split
+    return ("short", "middle", "deep", "deep")[point.band]
 
 
 def percentiles(errors: Iterable[float]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ import numpy as np
 from turntax.catalog.fitting.points import Point
 from turntax.catalog.fitting.priors import generation
 from turntax.catalog.fitting.regression import Machine, Regression, guesses
-from turntax.core.model.estimate import host_shares, spread
+from turntax.core.model.estimate import shares_between, spread, token_costs
 
 Key = Callable[[Point], tuple[str, ...]]
 
@@ -43,7 +43,8 @@ class Trial:
     def on_host(self) -> tuple[float, float]:
         point, speed = self.point, self.point.speed
         machine = point.rated() | self.constants
-        return host_shares(point.shape, point.sizes, machine, speed.cards, speed.split, point.offload, point.context)
+        costs = token_costs(point.shape, point.sizes, machine, speed.cards, speed.split, point.offload)
+        return shares_between(costs, point.context)
 
     @cached_property
     def with_host_unnamed(self) -> "Trial":
@@ -123,8 +124,8 @@ class Ranges:
         point, speed = trial.point, trial.point.speed
         machine = NO_WIDTHS | self.of(point.machine, trial.doubt)
         any_host = trial.error > 0 and not speed.host
-        factors = spread(machine, speed.cards, speed.split, point.context, trial.on_host, any_host)
-        return math.log(factors[self.test == "pp"])
+        decode, prefill = spread(machine, speed.cards, speed.split, point.context, trial.on_host, any_host)
+        return math.log(decode if self.test == "tg" else prefill)
 
     def widen(self, name: str, trials: list[Trial], witness: Key, least: float = 0) -> None:
         """Set one width, by bisection. Few witnesses understate how the next will differ, so more must then hold."""

@@ -100,21 +100,6 @@ def estimated(
     return {key: min(max(value, FIELDS[key].low), FIELDS[key].high) for key, value in inputs.items()}
 
 
-def host_shares(
-    shape: dict[str, float],
-    sizes: dict[str, float],
-    machine: dict[str, float],
-    cards: int,
-    split: str,
-    offload: int,
-    context: float,
-) -> tuple[float, float]:
-    """The shares of a decoded and of a prompt token's time that are due to offloading."""
-    if not offload:
-        return 0, 0
-    return shares_between(token_costs(shape, sizes, machine, cards, split, offload), context)
-
-
 def token_costs(
     shape: dict[str, float], sizes: dict[str, float], machine: dict[str, float], cards: int, split: str, offload: int
 ) -> list[TokenCost]:
@@ -124,7 +109,7 @@ def token_costs(
 
 
 def shares_between(costs: list[TokenCost], context: float) -> tuple[float, float]:
-    """As host_shares, from the `token_costs`."""
+    """The shares of a decoded and of a prompt token's time that are due to offloading, given the `token_costs`."""
     here, offloaded = costs
     decode = 1 - here.token_seconds(context) / offloaded.token_seconds(context)
     return max(decode, 0), max(1 - offloaded.prompt_rate(context) / here.prompt_rate(context), 0)
@@ -135,11 +120,11 @@ def spread(
 ) -> tuple[float, float]:
     """For decode and prefill, the factor f such that four measurements in five lie from rate / f to rate × f.
 
-    `on_host` is from `host_shares`. `any_host` allows for the slower memory of older desktops.
+    `on_host` is from `shares_between`. `any_host` allows for the slower memory of older desktops.
     """
 
     def factor(test: str, share: float, host_width: str) -> float:
-        # Widths are logarithms. Depth and a layer split magnify the machine's own, and the others are doubts apart.
+        # Widths are logarithms. Depth and a layer split scale the machine's own; the rest are independent errors.
         widths = [machine[test + "sd"] * (1 + machine[test + "deep"] * context / (context + DEEP))]
         if split == "tensor":
             widths.append(machine[test + "tensor"] * math.sqrt(doublings(cards)))

@@ -143,11 +143,8 @@ def swarm_flags(swarm: "Swarm", recommended: int, placement: Placement) -> dict[
     if not swarm.engine:  # no context is known, so each engine takes the longest that fits
         llama = ["--parallel", "%d" % min(swarm.slots, LLAMA_SLOTS)]
         return {"llama.cpp": llama, "vllm": ["--max-num-seqs", "%d" % swarm.slots, "--max-model-len", "auto"]}
-    run, room, agents = (
-        swarm.engine.run,
-        cache_room(swarm.inputs, swarm.inputs["kvmem"]),
-        max(recommended, swarm.agents),
-    )
+    run, room = swarm.engine.run, cache_room(swarm.inputs, swarm.inputs["kvmem"])
+    agents = max(recommended, swarm.agents)
     slots = min(swarm.slots, agents)
     kept = agents if agents <= swarm.engine.cliff else recommended
     return {

@@ -45,7 +45,7 @@ SERVER_FORMATS = {"cuda": ("fp8", "nvfp4", "awq"), "rocm": ("fp8", "awq")}
 _LATEST: "list[tuple[dict[str, float], dict[Any, Any]]]" = [({}, {})]
 
 
-def remembered(shape: dict[str, float]) -> "dict[Any, Any]":
+def _known_of(shape: dict[str, float]) -> "dict[Any, Any]":
     """The answers so far for this shape. Only the latest shape's are kept: a drag asks for them on every frame."""
     latest, known = _LATEST[0]
     if shape != latest:
@@ -71,7 +71,7 @@ def widths(shape: dict[str, float], quant: str) -> tuple[float, float, float]:
     quant = quant_named(quant)
     if not quant:
         return shape["bits"], shape.get("xbits", shape["bits"]), shape.get("tbits", shape["bits"])
-    known = remembered(shape)
+    known = _known_of(shape)
     if quant not in known:
         known[quant] = mixed_widths(shape, quant)
     bits: tuple[float, float, float] = known[quant]
@@ -106,7 +106,7 @@ def gigabytes_held(shape: dict[str, float], bits: tuple[float, float, float]) ->
 
 def sizes(shape: dict[str, float], quant: str = "", kvquant: str = "") -> dict[str, float]:
     """The link inputs that apply to the model. With no names, weights are as shipped and the cache has 16 bits."""
-    known = remembered(shape)
+    known = _known_of(shape)
     if (quant, kvquant) not in known:
         known[quant, kvquant] = sizes_at(shape, widths(shape, quant), cache_bits(kvquant))
     return dict(known[quant, kvquant])

@@ -141,7 +141,7 @@ class Swarm:
         return agents
 
     def is_exact(self) -> bool:
-        """Whether the exact means hold for `cv` and `wave`. The spread of turns has no say while nobody waits."""
+        """Whether the exact means hold for `cv` and `wave`. While nobody waits, they hold for any `cv`."""
         inputs = self.inputs
         return self.agents == 1 or (inputs["wave"] == 1 and (inputs["cv"] == 1 or self.agents <= self.slots))
 

@@ -1,6 +1,6 @@
 """The Compare page: which machine finishes this agent's run first."""
 
-from turntax.core.model.shape import SERVER_FORMATS
+from turntax.core.model.backends import runs_format
 from turntax.core.pages import naming
 from turntax.core.pages.base import Page
 from turntax.core.pages.compare import table, words
@@ -53,7 +53,8 @@ class ComparePage(Page):
         for row in self.records():
             # A link can bring names of its own, so only what looks like an id of the catalog is written.
             for key in ("device", "backend"):
-                row[key] = row[key] if row[key] and row[key][0] != "-" and not row[key].strip(ID_LETTERS) else None
+                if not row[key] or row[key].startswith("-") or row[key].strip(ID_LETTERS):
+                    row[key] = None
             row["fits"], row["link"] = int(row["fits"]), self.message.get("address", "") + row["link"]
             del row["name"]
             yield row
@@ -74,7 +75,7 @@ class ComparePage(Page):
         return "%s, with %s." % (naming.workload_words(self.contest.run), self.names(self.setup))
 
     def in_subject(self) -> "Sequence[str]":
-        return ("T", "C0", "D") + ("window",) * bool(self.contest.forced_window)
+        return ("T", "C0", "D", "window") if self.contest.forced_window else ("T", "C0", "D")
 
     def qualifier(self) -> str:
         likely = words.likely(self.fitting[0]) if self.fitting else ""
@@ -89,8 +90,10 @@ class ComparePage(Page):
     def caption(self, leave_out: "Sequence[str]" = ()) -> str:
         shared, window = self.contest.shared, self.contest.forced_window
         terms = [html.assignment(key, shared.inputs[key]) for key in SHARED_TERMS if key in shared.link.typed]
-        terms += ["compacted at the model’s limit of %s tokens" % count(window)] if window else []
-        return " · ".join([super().caption(tuple(leave_out) + ("window",) * bool(window))] + terms)
+        if window:
+            terms.append("compacted at the model’s limit of %s tokens" % count(window))
+            leave_out = tuple(leave_out) + ("window",)
+        return " · ".join([super().caption(leave_out)] + terms)
 
     def problems(self) -> list[str]:
         return self.contest.run.problems
@@ -126,7 +129,7 @@ class ComparePage(Page):
 
     def _on_the_model(self) -> list[Note]:
         quant = self.contest.shared.model.quant
-        if all(_loads(each.setup.machine.backend, quant) for each in self.fitting if each.setup.machine):
+        if all(runs_format(each.setup.machine.backend, quant) for each in self.fitting if each.setup.machine):
             return []
         text = "Not every machine here loads %s. Those that do not are timed with weights of the same size."
         return [Note(text % naming.format_name(quant))]
@@ -169,13 +172,6 @@ class ComparePage(Page):
         if hosted:
             sentences.append("A card offloads what it cannot hold to system RAM, up to %s GB." % number(hosted[0], 2))
         return " ".join(sentences)
-
-
-def _loads(backend: str, quant: str) -> bool:
-    """Whether a backend's engines read files of this format."""
-    if quant.startswith("mlx-") or (backend == "mlx" and quant not in ("", "bf16", "mxfp4")):
-        return quant.startswith("mlx-") and backend == "mlx"
-    return quant not in SERVER_FORMATS["cuda"] or quant in SERVER_FORMATS.get(backend, ())
 
 
 PAGE = ComparePage

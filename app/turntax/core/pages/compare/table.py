@@ -69,10 +69,8 @@ def table(ranked: list[Contender], linked: bool) -> str:
     rows = []
     for machine in ranked:
         if machine.fits:
-            cells, remark = (
-                CELLS % ((words.time(machine), words.likely(machine)) + _speeds(machine)),
-                words.remark(machine),
-            )
+            cells = CELLS % ((words.time(machine), words.likely(machine)) + _speeds(machine))
+            remark = words.remark(machine)
         else:
             cells, remark = MISFIT % reason(machine), ""
         key = escape(machine.choice.key) if machine.choice else ""

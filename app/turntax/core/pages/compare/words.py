@@ -1,6 +1,6 @@
 """The Compare page's names and sentences."""
 
-from turntax.core.model.memory import LIMITS
+from turntax.core.model.memory import LIMITS, NO_CONTEXT
 from turntax.core.pages.naming import BACKENDS
 from turntax.core.scenario.contenders import MACHINE_VALUES, Contender
 from turntax.core.text.formats import count, counted, escape, number, rough, rough_duration
@@ -9,7 +9,6 @@ SHORT_LIMITS = {"memory": "out of memory", "hostmem": "out of RAM", "maxctx": "p
 WORTH_TELLING = 1.1  # a smaller ratio between two speeds explains nothing
 MOSTLY = 0.5
 LONGEST_FINDING = 150  # characters; 6-compare.css keeps room for so many, so that nothing below moves in a drag
-PREFILL = ("prefill", "prompt processing")
 NO_LESSON = ("", "", "", "")
 
 
@@ -19,7 +18,8 @@ def name(machine: Contender) -> str:
     if not (choice and picked):
         return "Your machine"
     options = [BACKENDS[choice.backend]] if choice.backend else []
-    options += ["tensor"] * (choice.split == "tensor")
+    if choice.split == "tensor":
+        options.append("tensor")
     return picked.name + (" (%s)" % ", ".join(options) if options else "")
 
 
@@ -27,7 +27,9 @@ def in_sentence(machine: Contender) -> str:
     """Its name after other words: the RTX 4090, your machine."""
     if not machine.choice:
         return "your machine"
-    return ("your " if machine.own else "the " * (machine.choice.cards == 1)) + name(machine)
+    if machine.own:
+        return "your " + name(machine)
+    return name(machine) if machine.choice.cards > 1 else "the " + name(machine)
 
 
 def opening(text: str) -> str:
@@ -45,12 +47,8 @@ def likely(machine: Contender) -> str:
     if machine.low == machine.high:
         return ""
     low, high = rough_duration(machine.low), rough_duration(machine.high)
-    return "%s to %s" % (low.partition(" ")[0] if low.partition(" ")[2] == high.partition(" ")[2] else low, high)
-
-
-def about(machine: Contender) -> str:
-    """Its total in a sentence."""
-    return "about " + time(machine)
+    amount, _, unit = low.partition(" ")
+    return "%s to %s" % (amount if high.endswith(" " + unit) else low, high)
 
 
 def remark(machine: Contender) -> str:
@@ -58,11 +56,9 @@ def remark(machine: Contender) -> str:
     setup, misfit = machine.setup, machine.run.first_misfit()
     if misfit:
         limit = machine.run.context_limit()
-        return (
-            "the weights do not fit"
-            if limit and limit[0] < 0
-            else "%s at turn %s" % (SHORT_LIMITS[misfit[1]], count(misfit[0]))
-        )
+        if limit and limit[0] == NO_CONTEXT:
+            return "the weights do not fit"
+        return "%s at turn %s" % (SHORT_LIMITS[misfit[1]], count(misfit[0]))
     basis = "measured" if setup.basis == "measured" else "yours" if machine.own else ""
     if basis == "yours" and any(key in setup.link.typed for key in MACHINE_VALUES):
         basis = "your values"
@@ -75,7 +71,7 @@ def verdict(fitting: list[Contender]) -> tuple[str, str]:
     if not fitting:
         return "No machine here", "can run it"
     best = fitting[0]
-    total = "%s for %s" % (about(best), counted(best.run.turns, "turn"))
+    total = "about %s for %s" % (time(best), counted(best.run.turns, "turn"))
     if len(fitting) > 1 and best.is_close_to(fitting[1]):
         return "Too close to call", "at " + total
     return name(best), ("is fastest: " if len(fitting) > 1 else "takes ") + total
@@ -108,12 +104,9 @@ def _standing(fitting: list[Contender]) -> str:
     best, second = fitting[:2]
     close = [each for each in fitting[1:] if each.is_close_to(best)]
     if second in close:
-        rivals = (
-            (", %s and %d more" % (in_sentence(second), len(close) - 1))
-            if len(close) > 1
-            else " and " + in_sentence(second)
-        )
-        return "The ranges of %s%s overlap widely." % (in_sentence(best), rivals)
+        names = in_sentence(best), in_sentence(second)
+        listed = "%s, %s and %d more" % (names + (len(close) - 1,)) if len(close) > 1 else " and ".join(names)
+        return "The ranges of %s overlap widely." % listed
     doubt = "; %s is too uncertain to rule out" % in_sentence(close[0]) if close else ""
     return "Next is %s, at %s%s." % (in_sentence(second), time(second), doubt)
 
@@ -134,27 +127,26 @@ def upset(fitting: list[Contender]) -> tuple[Contender, Contender] | None:
 
 
 def _lesson(fitting: list[Contender]) -> tuple[str, str, str, str]:
-    """A sentence around its cause: the words before, the cause's tone, the cause, and the words after."""
+    """What tokens/s alone would miss, as a sentence in pieces: its start, a colour, the cause in it, and its end."""
     pair, best, last = upset(fitting), fitting[0], fitting[-1]
     if pair:
-        before = "%s starts with more tokens/s than %s, but loses on " % (
-            opening(in_sentence(pair[0])),
-            in_sentence(pair[1]),
-        )
-        return (
-            (before,) + (PREFILL if _loses_on_prefill(pair[0], pair[1]) else ("weights", "decoding at depth")) + (".",)
-        )
+        slow, quick = pair
+        before = "%s starts with more tokens/s than %s, but loses on "
+        return _loss(before % (opening(in_sentence(slow)), in_sentence(quick)), slow, quick, "decoding at depth")
     if best.tools > best.total * MOSTLY:
         after = " is %d%% of the fastest run, and no machine shortens that." % min(100 * best.tools / best.total, 99)
         return "", "trips", "Waiting for tools", after
     if last.total < best.total * WORTH_TELLING or last.is_close_to(best):
         return NO_LESSON
     before = "The slowest takes %s times as long as the fastest, and loses most on " % rough(last.total / best.total)
-    return (before,) + (PREFILL if _loses_on_prefill(last, best) else ("weights", "decoding")) + (".",)
+    return _loss(before, last, best, "decoding")
 
 
-def _loses_on_prefill(slow: Contender, quick: Contender) -> bool:
-    return slow.prefill - quick.prefill > slow.decode - quick.decode
+def _loss(before: str, slow: Contender, quick: Contender, decoding: str) -> tuple[str, str, str, str]:
+    """A lesson that ends with where one machine loses most time to another."""
+    if slow.prefill - quick.prefill > slow.decode - quick.decode:
+        return before, "prefill", "prompt processing", "."
+    return before, "weights", decoding, "."
 
 
 def rates(machine: Contender, pair: tuple[float, float] | None) -> tuple[str, str]:

@@ -57,13 +57,10 @@ def headline(setup: Setup, run: Run) -> str:
 
 
 def finding(setup: Setup, run: Run) -> str:
-    """What that rests on, or what is missing."""
+    """What the time on the reader's machine rests on, or what it still needs."""
     if not setup.has_engine:
         lacking = "a model" if setup.machine else "a machine" if setup.knows("W") else "a model and a machine"
-        return "%s. Pick %s, or give a benchmark, to see how long it would take there." % (
-            naming.workload_words(run),
-            lacking,
-        )
+        return "Pick %s, or give a benchmark, to see how long it would take on yours." % lacking
     basis = {"floor": "a floor", "estimate": "an estimate", "measured": "from your measurements"}[setup.basis]
     return " ".join(("That is %s, for %s." % (basis, naming.engine_words(setup)),) + misfit_words(run)).strip(" ")
 
@@ -95,7 +92,5 @@ def workload_table(setup: Setup, outcome: "LogOutcome | None") -> str:
         key = field.key
         value = spoken(field, work[key]) if key in work else "missing<small>%s</small>" % escape(missing[key])
         rows.append(html.row(("%s <var>%s</var>" % (field.label, key), value)))
-    remarks = (
-        "".join([html.note(escape(remark)) for remark in outcome["extent"] + outcome["remarks"]]) if outcome else ""
-    )
-    return html.table(("From the log", "Value"), rows) + '<ul class="notes">%s</ul>' % remarks
+    remarks = [html.note(escape(remark)) for remark in outcome["extent"] + outcome["remarks"]] if outcome else []
+    return html.table(("From the log", "Value"), rows) + '<ul class="notes">%s</ul>' % "".join(remarks)

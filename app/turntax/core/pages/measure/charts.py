@@ -20,13 +20,13 @@ def fit_chart(trial: Trial, run: Run, size: "Sequence[int]", dark: bool, hover: 
     fits = ((trial.line, "Line", "growth", SOLID), (trial.floor, "One B", "weights", DASHED))
     lines = [([fit.at(0), fit.at(end)], name, fit.worst_error, tone, dash) for fit, name, tone, dash in fits if fit]
     if not points:
-        lines = [([run.token.token_seconds(0), run.token.token_seconds(end)], "Predicted", -1, "weights", DASHED)]
+        lines = [([run.token.token_seconds(0), run.token.token_seconds(end)], "Predicted", 0, "weights", DASHED)]
     chart = Chart(size, dark, end, max([y for _, y in points] + [max(line[0]) for line in lines]) * 1.1)
     chart.axes("context", "Time per token", timed=True)
     labels = []
     for ys, name, error, tone, dash in lines:
         chart.line([0, end], ys, tone, dash)
-        labels.append((max(ys[1], 0), chart.x_end, name, "≤ %s off" % percent(error) if error > 0 else "", tone))
+        labels.append((max(ys[1], 0), chart.x_end, name, "≤ %s off" % percent(error) if error else "", tone))
     chart.end_labels(labels)
     for context, seconds in points:
         chart.dot(context, seconds, "ink")

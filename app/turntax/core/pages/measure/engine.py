@@ -45,7 +45,7 @@ class Trial:
         return None if self.unknown else implied_bandwidth(point, self.inputs)
 
     def identity(self) -> list[Note]:
-        """Which model a file is taken to be of."""
+        """A note on the model that a benchmark measured: the one that it matches, or a typed W that it contradicts."""
         model, typed = self.setup.model, self.setup.link.typed
         if "size" not in self.facts.numbers:
             return []
@@ -100,10 +100,13 @@ def speeds_text(setup: Setup, real: bool) -> str:
     """What measurements set, as a sentence. Bandwidths are `real` only beside the model's own W and k."""
     keys = [key for key in (DECODE + PREFILL if real else PREFILL) if setup.origin(key) == "measured"]
     values = ["%s = %s %s" % (key, number(setup.inputs[key]), FIELDS[key].unit) for key in keys]
-    said = ["They set %s." % ", ".join(values)] if values else []
-    said += ["B is what remains beside the usual overhead."] if "overhead" in keys else []
-    said += ["With prefill on, L means tool time alone."] if "P" in keys else []
-    return " ".join(said + (["The batches give the Swarm's step costs."] if "steps" in setup.link.texts else []))
+    sentences = (
+        (values, "They set %s." % ", ".join(values)),
+        ("overhead" in keys, "B is what remains beside the usual overhead."),
+        ("P" in keys, "With prefill on, L means tool time alone."),
+        ("steps" in setup.link.texts, "The batches give the Swarm's step costs."),
+    )
+    return " ".join([sentence for applies, sentence in sentences if applies])
 
 
 def _signed(share: float) -> str:

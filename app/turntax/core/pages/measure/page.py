@@ -81,7 +81,9 @@ class MeasurePage(Page):
         return self.trial.verdict.sentences[0]
 
     def notes(self) -> list[Note]:
-        sentences = self.trial.verdict.sentences[0 if self.logged else 1 :] if self.points else []
+        sentences = self.trial.verdict.sentences if self.points else []
+        if not self.logged:  # the first is the finding
+            sentences = sentences[1:]
         notes = [Note(sentence) for sentence in sentences] + self.trial.identity() + setup_notes(self.setup)
         if self.link.part("work").numbers.get("limit_on_gaps", self.inputs["gap"]) != self.inputs["gap"]:
             notes.append(
@@ -102,9 +104,8 @@ class MeasurePage(Page):
             return blank(size, self.dark)
         if name == "fit":
             return charts.fit_chart(self.trial, self.run, size, self.dark, not self.brief)
-        return charts.trace_chart(
-            self.run, self.solved["log"]["trace"] if "log" in self.solved else None, size, self.dark
-        )
+        trace = self.solved["log"]["trace"] if "log" in self.solved else None
+        return charts.trace_chart(self.run, trace, size, self.dark)
 
     def regions(self) -> "Regions":
         measured = " <span>%s</span>" % counted(len(self.points), "point") if self.points and not self.logged else ""
@@ -112,7 +113,7 @@ class MeasurePage(Page):
         regions: Regions = {
             "headline": {"html": "<strong>%s</strong>%s" % (self.headline(), measured), "data-long": self.logged},
             "finding": {"text": self.finding()},
-            "use": {"html": self._ways_on()},
+            "use": {"html": self._next_steps()},
             "points": {"html": self.trial.table() if self.points else ""},
             "input:points": {"aria-invalid": str(refused).lower()},
             "series": {"html": self._series()},
@@ -138,32 +139,28 @@ class MeasurePage(Page):
         if not series or len(series["labels"]) == 1:
             return '<p class="quiet series">%s</p>' % escape(series["labels"][0]) if series else ""
         options = [
-            '<option value="%d"%s>%s</option>' % (place, " selected" * (place == series["chosen"]), escape(label))
+            '<option value="%d"%s>%s</option>'
+            % (place, " selected" if place == series["chosen"] else "", escape(label))
             for place, label in enumerate(series["labels"])
         ]
         label = '<label class="labelled" for="series">Choose one of %d series</label>' % len(options)
         return label + '<select id="series" data-task="series" style="width:100%%">%s</select>' % "".join(options)
 
-    def _ways_on(self) -> str:
-        """The ways on to the other pages with what was measured."""
+    def _next_steps(self) -> str:
+        """Buttons that take what was measured to the other pages."""
         using = agent.as_logged(in_use(self.trial.setup) if self.points else self.setup)
         measured = bool(self.points) and using.basis == "measured"
         if not (measured or self.logged):
             usable = self.points and self.trial.verdict.usable and not using.aside
             return "<p>These times fit no engine with this model. Check their unit, W and k.</p>" if usable else ""
-        buttons = BUTTON % (
-            " primary",
-            escape(self.href("run", using.link)),
-            "Use these in Run" if measured else "Open in Run",
-        )
+        label = "Use these in Run" if measured else "Open in Run"
+        buttons = BUTTON % (" primary", escape(self.href("run", using.link)), label)
         if self.logged and not using.has_engine:
             buttons = '<button type="button" class="primary" data-opens="picker">Pick a machine</button>'
         elif self.logged:
             buttons += BUTTON % ("", escape(self.href("swarm", agent.swarm_link(using))), "Open in Swarm")
-        return '<div class="buttons">%s</div><p class="quiet">%s</p>' % (
-            buttons,
-            speeds_text(using, not self.trial.unknown) if measured else "",
-        )
+        speeds = speeds_text(using, not self.trial.unknown) if measured else ""
+        return '<div class="buttons">%s</div><p class="quiet">%s</p>' % (buttons, speeds)
 
 
 PAGE = MeasurePage

@@ -1,7 +1,7 @@
 """What measured points say of the model, in plain sentences."""
 
 from turntax.core.model.fit import ROUNDING, Line, bandwidths, depths, fit_floor, fit_line, gives_slope
-from turntax.core.text.formats import count, duration, number, percent
+from turntax.core.text.formats import count, counted, duration, number, percent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,10 +35,8 @@ def verdict(points: "Points", inputs: dict[str, float], unknown: "Sequence[str]"
     if not contexts:
         return Verdict("one-depth", "Nothing was measured with one stream.", "Measure at depths 0 and 16,384.")
     if len(contexts) == 1:
-        said = "Only one depth was measured, %s tokens. It sets the speed there, but not its slope." % count(
-            contexts[0]
-        )
-        return Verdict("one-depth", said, measure_next(contexts))
+        said = "Only one depth was measured, %s. It sets the speed there, but not its slope."
+        return Verdict("one-depth", said % counted(contexts[0], "token"), measure_next(contexts))
     if not gives_slope(points):
         said = "Depths from %s to %s tokens are too close to give a slope." % (count(contexts[0]), count(contexts[-1]))
         return Verdict("too-close", said, measure_next(contexts))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def advice(swarm: Swarm, recommended: int | None) -> str:
-    """The agents to run. Until the simulation has had its say, that is only the most that it can be."""
+    """The agents to run. While the simulation, which can lower it, is pending, that is an upper limit."""
     return "up to " + counted(swarm.advised(), "agent") if recommended is None else counted(recommended, "agent")
 
 

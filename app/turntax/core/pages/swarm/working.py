@@ -75,11 +75,9 @@ def _room_steps(engine: Engine) -> "Steps":
     name = "Slots: %s over a slot's cache, which holds the largest context and a reply in steps of 256 tokens"
     memory = cache_room(inputs, inputs["kvmem"])
     fitting = memory / cache_size(inputs, tokens)
-    whole = (
-        ", and the reserve takes the rest of one"
-        if engine.slots > fitting + 1e-9
-        else ", rounded down to " + n(engine.slots)
-    )
+    whole = ", rounded down to " + n(engine.slots)
+    if engine.slots > fitting + 1e-9:
+        whole = ", and the reserve takes the rest of one"
     name = name % ("kvmem, with the offloaded layers' share in RAM," if inputs.get("kh") else "kvmem")
     steps = [step(name, "%s GB ÷ %s" % (n(memory), _cache(inputs, tokens)), fitting, "", whole)]
     if engine.slots:
@@ -119,7 +117,9 @@ def _entry_steps(engine: Engine, reads: Reads, caches: list[str]) -> "Steps":
         tokens = batch.token.prompt_tokens(context, new)
         text = "%s + %s × (%s − %s)" % (n(new), n(batch.token.miss), n(context), n(new))
         steps.append(step("A turn's prompt: max(D − N, 0), and 1 − hit of the rest", text, tokens, "tokens"))
-        name = "Entry with caches in their slots: tokens%s / P" % (" · (1 + their mean place / Pc)" * ("Pc" in inputs))
+        name = "Entry with caches in their slots: tokens%s / P" % (
+            " · (1 + their mean place / Pc)" if "Pc" in inputs else ""
+        )
         steps.append(step(name, reads.prefill(tokens, context), prefill, "s"))
     moved = batch.entry_seconds(context, PARKED)
     if PARKED in caches or LOST in caches:
