@@ -55,6 +55,10 @@ def fed(data, step):
         ("context,tokens/s\n0,50\n8000,40\n", Benchmark),
         ("slot release: id  0 | task 0 | stop processing\ncontext,tokens/s\n0,50\n8000,40\n", Benchmark),
         ("context,output\n10,5\n", AgentLog),
+        ("prompt tokens,generated tokens,generation time (s)\n1000,200,4\n8000,200,5\n", Benchmark),
+        ("input,output,TPOT (ms)\n1000,200,20\n8000,200,25\n", Benchmark),
+        ('context,tokens/s\n0,50\n8000,40\n{"model_type": "llama"}', Benchmark),
+        ("context,tokens/s\n0,50\n8000,40\n\0\0\0", Benchmark),
         ("starting [up\n" * 40_000 + SESSION, AgentLog),
         (lines({"type": "something-new"}) * 20_000 + SESSION, AgentLog),
     ],
@@ -92,7 +96,6 @@ def test_encodings_line_ends_and_slices_change_nothing(encoding, step):
         (b'{"a":\n' * 100_000, "nested too deeply"),
         (b'say "\n' + b'{"a":' * 100_000, "nested too deeply"),
         (b'{"a": 1}\n{"tg_throughput":' + b"[" * 100_000, "report is cut off or altered"),
-        (SESSION.encode() + b'{"type":"user","a":' + b"[" * 100_000, "nested too deeply"),
         (lines(claude_result(1)).encode(), "no finished request"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -168,6 +171,19 @@ def test_long_lines_in_a_log():
     assert read_text(claude_session(2, text="x" * 3_000_000)) == read_text(claude_session(2))
     log = read_text(SESSION + "x" * (LARGEST_TEXT + 1) + "\n" + claude_session(6))
     assert (log.requests, log.notices) == (6, ["Skipped 1 line of over 20 MB."])
+
+
+def test_a_line_that_is_nested_too_deeply_costs_only_itself():
+    log = read_text(SESSION + '{"type":"user","a":' + "[" * 100_000)
+    assert (log.requests, log.notices) == (4, ["Skipped 1 cut-off or damaged line."])
+
+
+@pytest.mark.parametrize(
+    "write", [lambda row: json.dumps(row, indent=2), lambda row: f"app-1 | {json.dumps(row)}"], ids=["jq", "docker"]
+)
+def test_a_logs_rows_may_be_indented_or_follow_a_prefix(write):
+    rows = map(json.loads, claude_session(40).splitlines())
+    assert read_text("\n".join(map(write, rows))) == read_text(claude_session(40))
 
 
 def test_a_cut_off_last_line_is_skipped():

@@ -7,7 +7,7 @@ from turntax.analysis.trace import AgentLog
 from turntax.core.errors import InputError
 from turntax.readers.benchmark import Benchmark, read_benchmark
 from turntax.readers.config import Model, is_config, read_config
-from turntax.readers.logs import document_format, log_of_broken_document, log_of_document
+from turntax.readers.logs import document_format, log_of_broken_document, log_of_document, log_of_objects
 from turntax.readers.nesting import json_at, shortened
 
 Reading = Model | Benchmark | AgentLog
@@ -61,22 +61,41 @@ def refuse_other_formats(start: bytes) -> None:
 
 
 def read_whole(text: str, in_log: bool) -> Reading | None:
-    """The config, benchmark or log in a whole text, if any. In a log, a broken line is no broken document."""
+    """The config, benchmark or log in a whole text, if any. A fault is raised only if no part can be read.
+
+    `in_log` says that the text began as a line-based log, whose own reader has the better message.
+    """
     if not text or text.isspace():
         raise InputError(f"This is empty. {ACCEPTED}")
-    if "\0" in text and not in_log:
-        raise InputError(BINARY)
     fault = ""
-    if "{" in text and (start := JSON_START.search(text)) and not is_unrelated(text, start.end()):
-        document, fault = document_at(text, start.end())
-        if is_config(document):
-            return read_config(document)
-        if log := log_of_broken_document(text, start.end()) if fault else log_of_document(document):
-            return log
-    reading = read_benchmark(text)
-    if fault and not reading and not in_log:
+    try:
+        if reading := read_json(text, in_log):
+            return reading
+    except InputError as error:
+        fault = str(error)
+    if benchmark := read_benchmark(text):
+        return benchmark
+    if "\0" in text:
+        fault = BINARY
+    if fault and not in_log:
         raise InputError(fault)
-    return reading
+    return None
+
+
+def read_json(text: str, in_log: bool) -> Model | AgentLog | None:
+    """The config or the log in a text's JSON, if any; InputError where that is broken."""
+    found = JSON_START.search(text) if "{" in text else None
+    if not found or is_unrelated(text, start := found.end()):
+        return None
+    document, fault = document_at(text, start)
+    if is_config(document):
+        return read_config(document)
+    log = log_of_broken_document(text, start) if fault else log_of_document(document)
+    if not (log or in_log) and isinstance(document, dict):
+        log = log_of_objects(text, start)
+    if fault and not log:
+        raise InputError(fault)
+    return log
 
 
 def is_unrelated(text: str, start: int) -> bool:

@@ -105,6 +105,16 @@ def test_a_spreadsheet_may_have_as_many_columns_as_the_table_above():
     assert (first.points, second.points, notices) == (POINTS, [(0, 1 / 9), (8000, 1 / 8)], [])
 
 
+def test_a_spreadsheet_may_have_its_contexts_across_the_top():
+    text = markdown(["Context", "1k", "8k"], [("Prefill t/s", 1000, 500), ("Decode t/s", 50, 40), ("VRAM (GB)", 9, 11)])
+    (series,), notices = read_text(text)
+    assert (series.points, series.prompts, notices) == (
+        [(1000, 0.02), (8000, 0.025)],
+        [(500, 0.001), (4000, 0.002)],
+        [],
+    )
+
+
 def test_each_kind_in_one_text_is_read():
     report = json.dumps({"model": "org/m", "benchmarks": BENCHY_RUNS})
     text = f"{bench()}\n{report}\n{report.replace('org/m', 'org/n')}\n{ollama(20, 9, 200, 50)}\ncontext,t/s\n0,50\n"

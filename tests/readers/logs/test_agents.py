@@ -41,8 +41,9 @@ def test_one_run_reads_the_same_in_every_format(name):
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
-def test_a_document_may_be_indented_and_follow_a_line_of_text(name):
-    assert read_text("Exporting session: 1\n" + json.dumps(DOCUMENTS[name], indent=2)) == read_text(TEXTS[name])
+@pytest.mark.parametrize("line", ["Exporting session: 1\n", '{"level": "warn"}\n'])
+def test_a_document_may_be_indented_and_follow_another_line(name, line):
+    assert read_text(line + json.dumps(DOCUMENTS[name], indent=2)) == read_text(TEXTS[name])
 
 
 @pytest.mark.parametrize("name", TEXTS)

@@ -10,7 +10,9 @@ from turntax.readers.benchmark.layout import SAMPLE, SETTING, context_column
 from turntax.readers.benchmark.limits import MOST_ROWS, check_rows
 from turntax.readers.table import Header, Row, Table, tables
 
-NOT_A_NAME = re.compile(r"^\W*\d[\d.,]* ?(ki?)?\W*( ?(tokens|ctx|context))?$|=|^.{61}")
+CONTEXT_CELL = re.compile(r"^\W*\d[\d.,]* ?(ki?)?\W*( ?(tokens|ctx|context))?$")
+ROW_OF_CONTEXTS = re.compile(r"(context|ctx|depth)( length| size| depth)?( \(?tokens\)?)?|prompt (tokens|length)")
+NOT_A_NAME = re.compile(CONTEXT_CELL.pattern + "|=|^.{61}")
 SUMMARY = {"total", "sum", "mean", "average", "avg", "median"}
 TWO_PHASES = re.compile(r"(\w+) ?/ ?(\w+)(.*)")  # "pp / tg (t/s)"
 PAIR = re.compile(
@@ -22,8 +24,9 @@ PAIR = re.compile(
 
 def spreadsheets(lines: list[str], notices: list[str], pairs: bool) -> list[Table]:
     """Each table of contexts and numbers, tidied. `pairs` allows rows with no header, where there is no table."""
-    found = tables(lines, is_header, MOST_ROWS)
+    found = tables(lines, lambda names: is_header(names) or is_sideways(names), MOST_ROWS)
     check_rows(sum(len(table.rows) for table in found))
+    found = [upright(table) if is_sideways(table.header.names) else table for table in found]
     for above, table in pairwise(found):
         if not above.rows and "tokens" in table.header.names:  # no header, but a row of units below one
             above.rows.extend([Row(0, table.header.names), *table.rows])
@@ -41,6 +44,23 @@ def is_header(names: list[str]) -> bool:
     if "context" not in kinds:
         return any(each.kind == "decode" and each.depth is not None for each in headings)  # such as "tg128 t/s"
     return kinds[0] == "context" or bool({"decode", "prefill", "speed"}.intersection(kinds))
+
+
+def is_sideways(names: list[str]) -> bool:
+    """Whether a line is a row of contexts, such as "Context | 1k | 8k", with the speeds in the rows below it."""
+    return (
+        2 < len(names) <= 50 and bool(ROW_OF_CONTEXTS.fullmatch(names[0])) and all(map(CONTEXT_CELL.match, names[1:]))
+    )
+
+
+def upright(table: Table) -> Table:
+    """A sideways table with its rows as columns. It has no rows unless one of those is named as a speed."""
+    first, *contexts = table.header.names
+    names = [first, *(row.cells[0].lower() for row in table.rows)]
+    if not is_header(names) or not any(heading(name).kind in ("decode", "speed") for name in names):
+        return Table(table.header, [])
+    cells = ([context, *(row.cell(at) for row in table.rows)] for at, context in enumerate(contexts, 1))
+    return Table(Header(table.header.separator, names), [Row(table.rows[0].line, each) for each in cells])
 
 
 def holds_numbers(table: Table) -> bool:

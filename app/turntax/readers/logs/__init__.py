@@ -33,6 +33,7 @@ ROW_CUE = re.compile(f'"type": ?"(?:{ROW_KINDS})"')
 SERVER_CUES = re.compile(r"\| task "), re.compile("id_task"), re.compile("eval time")
 SAMPLE = 12  # lines of a block that are examined for each cue, which keeps a refusal quick
 OPENING_ROWS = 1000  # the first rows of a document, which decide its format
+OPENING_OBJECTS = 30  # the same for objects that are in no list
 LONGEST_FIRST_ROW, LONGEST_LATER_ROW = 1_000_000, 4000  # characters that are worth examining, in a first block or not
 TABLE_RULE = re.compile(r"\| ?:?---")
 STRAY_TIMINGS = 2  # up to so many server requests beside a table or another log were pasted along with it
@@ -100,21 +101,30 @@ def log_of_broken_document(text: str, start: int) -> AgentLog | None:
     """The log in the whole rows of a JSON document that is cut off or damaged, if any."""
     if not (opening := ROW_LIST.match(text, start)):
         return None
-    rows = whole_rows(text, opening.end())
+    rows = whole_rows(text, opening.end(), OPENING_ROWS)
     head = parsed(opening[0] + "]}") or {}
     if log := log_of_document(head | {"messages": rows}):
         log.notices.append("The file is cut off or damaged. Only its whole messages were read.")
     return log
 
 
-def whole_rows(text: str, place: int) -> list[Row]:
-    """The rows of a list, from its first on. After damage, reading goes on at the next object that has a format."""
+def log_of_objects(text: str, start: int) -> AgentLog | None:
+    """The log in several JSON objects in a row, if any: they are its rows, as `jq` prints them, or one is all of it."""
+    objects = whole_rows(text, start, OPENING_OBJECTS)
+    return next(filter(None, map(log_of_document, [objects, *objects])), None)
+
+
+def whole_rows(text: str, place: int, opening: int) -> list[Row]:
+    """The objects from a place to the end of their list, or only the first `opening` if those have no format.
+
+    After damage, reading goes on at the next object that has one.
+    """
     rows: list[Row] = []
     is_lost, breaks, tried = False, 0, 0
     while breaks < MOST_BREAKS and (start := OBJECT.search(text, place)):
         if not is_lost and LIST_END.match(text, place):
             break
-        if (tried := tried + 1) == OPENING_ROWS and not document_format(rows):
+        if (tried := tried + 1) == opening and not document_format(rows):
             break
         try:
             row, place = json_at(text, start.start())

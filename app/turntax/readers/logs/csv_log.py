@@ -25,6 +25,7 @@ COLUMNS = {alias: column for column, aliases in ALIASES.items() for alias in ali
 MILLISECONDS = {"ms", "msec", "milliseconds"}
 UNITS = MILLISECONDS | {"s", "sec", "secs", "seconds", "token", "tokens", "tok", "utc"}
 RATE = re.compile(r"(/|per[ _]?)(s|tok)|\btps\b")
+SPEED = re.compile(r"speed|throughput|tpot|\bitl\b|(generation|decod(e|ing)|eval)[ _]?\(?(time|duration|ms|s)\b")
 CUES = re.compile("output|completion|generated"), re.compile("context|ctx|input|prompt")  # a header has both
 JSON_KEY = re.compile(r'" ?:')
 ABSENT = re.compile(r"|[-–—?.]+|#?n/?a|nan|null|none|nil", re.IGNORECASE)
@@ -59,7 +60,8 @@ def is_header(names: list[str]) -> bool:
     # Beside a speed, a lone "time" is how long the test took.
     stamped = any(column(name) == "time" and words(name)[0] != "time" for name in names)
     is_sequence = stamped or "cached" in found or {"time", "duration"} <= found
-    return {"context", "output"} <= found and (is_sequence or not any(map(RATE.search, names)))
+    has_speed = any(RATE.search(name) or SPEED.search(name) for name in names)
+    return {"context", "output"} <= found and (is_sequence or not has_speed)
 
 
 def csv_header(line: str) -> Header | None:

@@ -14,9 +14,9 @@ CHARACTERS_PER_TOKEN = 4
 
 
 def parsed(line: str) -> Row | None:
-    """The object on a line, or None where it is damaged."""
-    check_nesting(line)
+    """The object on a line, or None where it is damaged or nested too deeply."""
     try:
+        check_nesting(line)
         row = DECODER.decode(line)
     except ValueError:
         return None
