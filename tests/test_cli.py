@@ -140,6 +140,11 @@ def test_a_report_starts_with_its_finding_and_ends_with_its_link(command, page, 
     assert not [line for line in rest if "<" in line or line.endswith(":") or "  none  " in line]
 
 
+def test_without_a_link_the_options_choose_the_page(command):
+    assert command("report", "--hosted", "gpt-6.2-sol") == command("report", "cost.html?hosted=gpt-6.2-sol")
+    assert len(command("report", "--machines", "rtx-4090,dgx-spark", "--json")["rows"]) == 2
+
+
 def test_a_run_that_does_not_fit_says_so_once(command):
     text = command("report", "--model", "qwen3-14b", "--device", "rtx-4090")
     assert text.startswith("Turn 16 does not fit the model's context limit.")
@@ -175,7 +180,9 @@ def test_a_code_page_that_lacks_a_sign(code_page):
     with started("report", "compare.html", PYTHONIOENCODING=code_page) as process:
         out, err = process.communicate()
     assert (process.returncode, err) == (0, b"")
-    assert out.decode(code_page).splitlines()[-1] == turntax.report("compare.html").link
+    *lines, link = out.decode(code_page).splitlines()
+    assert link == turntax.report("compare.html").link
+    assert ("?" in "".join(lines)) == (code_page == "cp437")  # which has no ×
 
 
 def test_ctrl_c(monkeypatch, capsys):

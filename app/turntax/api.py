@@ -9,9 +9,8 @@ from turntax.catalog.compiled import provide_catalog
 from turntax.core.errors import InputError
 from turntax.core.model.turns import turn_rows
 from turntax.core.registry import NAMES, entry
-from turntax.core.scenario.reading import page_of
 from turntax.core.text.formats import quoted
-from turntax.keywords import Value, checked_link, checked_setup, edits_of
+from turntax.keywords import Value, checked_link, checked_setup, edits_of, page_named
 from turntax.reports import Report, report_of
 from turntax.sweeps import swept_rows
 
@@ -49,10 +48,10 @@ def swarm(link: str = "", /, **inputs: Value) -> Report:
 
 
 def report(link: str, /, **inputs: Value) -> Report:
-    """The figures of whichever page a link names."""
+    """The figures of whichever page a link names or, without a link, the keywords are for."""
     if "=" not in link and not BARE_ADDRESS.fullmatch(link.strip()):
         raise InputError(f"{quoted(link)} is not a link. Give an address, swarm.html?agents=12 or W=7&T=40.")
-    return report_of(checked_setup(link, inputs, page_of(link)))
+    return report_of(checked_setup(link, inputs, page_named(link, inputs)))
 
 
 def turns(link: str = "", /, **inputs: Value) -> list[dict[str, float]]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 from turntax.core.fields import DERIVED, FIELDS
 from turntax.core.pages.captions import answer
-from turntax.core.pages.compare.table import plain_cells
 from turntax.core.pages.controls import SUPPLIERS
 from turntax.core.pages.run.charts import NAMES
 from turntax.core.pages.run.levers import remark_on
@@ -72,8 +71,15 @@ def run_tables(page: RunPage) -> str:
 
 def machines_table(page: "ComparePage") -> str:
     """A line for each of Compare's machines."""
-    headings = ("Machine", "Run", "Likely", "Decode tokens/s", "Prompt tokens/s", "")
-    return columns([headings, *map(plain_cells, page.ranked)])
+    from turntax.core.pages.compare import table, words  # the other pages do without them
+
+    rows: list[Row] = [("Machine", "Run", "Likely", "Decode tokens/s", "Prompt tokens/s", "")]
+    for machine in page.ranked:
+        if machine.fits:
+            rows.append((words.name(machine), *table.figures(machine, "%s to %s"), words.remark(machine)))
+        else:
+            rows.append((words.name(machine), "", "", "", "", table.reason(machine)))
+    return columns(rows)
 
 
 def figures_table(report: Report) -> str:

@@ -5,7 +5,7 @@ from turntax.core.pages.fitting import misfit_words
 from turntax.core.scenario.contenders import Contender
 from turntax.core.scenario.writing import address_of
 from turntax.core.text import html
-from turntax.core.text.formats import escape, exact
+from turntax.core.text.formats import escape, exact, number, rough
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 HEADINGS = ("Machine", "Whole run", "Decode<small>tokens/s</small>", "Prompt<small>tokens/s</small>")
 ROW = '<tr data-machine="%s" data-total="%s"><th scope="row"><a href="%s">%s</a><small>%s</small></th>%s</tr>'
-CELLS = "<td>%s<small>%s</small></td><td>%s <span>%s</span></td><td>%s <span>%s</span></td>"
+CELLS = "<td>%s<small>%s</small></td><td>%s</td><td>%s</td>"
 MISFIT = '<td colspan="3" class="reason">%s</td>'
 
 
@@ -50,18 +50,14 @@ def record(machine: Contender) -> "dict[str, Any]":
     }
 
 
-def _speeds(machine: Contender) -> tuple[str, ...]:
-    """Decode at the first and the last turn, then the same for the prompt."""
-    return words.rates(machine, machine.decode_rates()) + words.rates(machine, machine.prompt_rates())
-
-
-def plain_cells(machine: Contender) -> tuple[str, ...]:
-    """Its name, total, range, decode and prompt speeds and remark, for a terminal."""
-    if not machine.fits:
-        return words.name(machine), "", "", "", "", reason(machine)
-    speeds = _speeds(machine)
-    figures = words.time(machine), words.likely(machine), " ".join(speeds[:2]), " ".join(speeds[2:])
-    return (words.name(machine),) + figures + (words.remark(machine),)
+def figures(machine: Contender, form: str) -> tuple[str, ...]:
+    """Its total, range, decode speed and prompt speed. `form` joins a speed at the first turn to that at the last."""
+    shown = rough if machine.setup.basis == "estimate" else number
+    speeds = [
+        form % (shown(rates[0]), shown(rates[1])) if rates else "unknown"
+        for rates in (machine.decode_rates(), machine.prompt_rates())
+    ]
+    return words.time(machine), words.likely(machine), speeds[0], speeds[1]
 
 
 def table(ranked: list[Contender], linked: bool) -> str:
@@ -69,11 +65,13 @@ def table(ranked: list[Contender], linked: bool) -> str:
     rows = []
     for machine in ranked:
         if machine.fits:
-            cells = CELLS % ((words.time(machine), words.likely(machine)) + _speeds(machine))
+            cells = CELLS % figures(machine, "%s <span>→ %s</span>")
             remark = words.remark(machine)
         else:
             cells, remark = MISFIT % reason(machine), ""
         key = escape(machine.choice.key) if machine.choice else ""
         address = escape(address_of(machine.setup.link)) if linked else "index.html"
-        rows.append(ROW % (key, exact(machine.total), address, escape(words.name(machine)), remark, cells))
+        rows.append(
+            ROW % (key, exact(machine.total), address, html.unbroken(escape(words.name(machine))), remark, cells)
+        )
     return html.table(HEADINGS, rows)

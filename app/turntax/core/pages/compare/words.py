@@ -3,7 +3,7 @@
 from turntax.core.model.memory import LIMITS, NO_CONTEXT
 from turntax.core.pages.naming import BACKENDS
 from turntax.core.scenario.contenders import MACHINE_VALUES, Contender
-from turntax.core.text.formats import count, counted, escape, number, rough, rough_duration
+from turntax.core.text.formats import count, counted, escape, rough, rough_duration
 
 SHORT_LIMITS = {"memory": "out of memory", "hostmem": "out of RAM", "maxctx": "past the context limit"}
 WORTH_TELLING = 1.1  # a smaller ratio between two speeds explains nothing
@@ -147,9 +147,3 @@ def _loss(before: str, slow: Contender, quick: Contender, decoding: str) -> tupl
     if slow.prefill - quick.prefill > slow.decode - quick.decode:
         return before, "prefill", "prompt processing", "."
     return before, "weights", decoding, "."
-
-
-def rates(machine: Contender, pair: tuple[float, float] | None) -> tuple[str, str]:
-    """A speed at the first and at the last turn."""
-    shown = rough if machine.setup.basis == "estimate" else number
-    return (shown(pair[0]), "→ " + shown(pair[1])) if pair else ("unknown", "")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from turntax.core.messages import LogOutcome
     from turntax.core.scenario.link import Link
 
+MISSING_WITH_ANOTHER = ("keep", "summary", "tokens", "think")  # the row of window, N or L gives their reason
+
 
 def is_logged(setup: Setup) -> bool:
     """Whether the link's workload came from a log."""
@@ -60,7 +62,7 @@ def finding(setup: Setup, run: Run) -> str:
     """What the time on the reader's machine rests on, or what it still needs."""
     if not setup.has_engine:
         lacking = "a model" if setup.machine else "a machine" if setup.knows("W") else "a model and a machine"
-        return "Pick %s, or give a benchmark, to see how long it would take on yours." % lacking
+        return "Pick %s, or give a benchmark, to time it on yours." % lacking
     basis = {"floor": "a floor", "estimate": "an estimate", "measured": "from your measurements"}[setup.basis]
     return " ".join(("That is %s, for %s." % (basis, naming.engine_words(setup)),) + misfit_words(run)).strip(" ")
 
@@ -88,9 +90,10 @@ def workload_table(setup: Setup, outcome: "LogOutcome | None") -> str:
     """Each input that the log gave and, while it is at hand, what it lacks and what was left out."""
     work, missing = setup.link.part("work").numbers, outcome["missing"] if outcome else {}
     rows = []
-    for field in [field for field in NUMERIC if field.key in work or field.key in missing]:
+    for field in NUMERIC:
         key = field.key
-        value = spoken(field, work[key]) if key in work else "missing<small>%s</small>" % escape(missing[key])
-        rows.append(html.row(("%s <var>%s</var>" % (field.label, key), value)))
+        if key in work or (key in missing and key not in MISSING_WITH_ANOTHER):
+            value = spoken(field, work[key]) if key in work else "missing<small>%s</small>" % escape(missing[key])
+            rows.append(html.row(("%s <var>%s</var>" % (field.label, key), value)))
     remarks = [html.note(escape(remark)) for remark in outcome["extent"] + outcome["remarks"]] if outcome else []
     return html.table(("From the log", "Value"), rows) + '<ul class="notes">%s</ul>' % "".join(remarks)

@@ -45,6 +45,8 @@ def trace_chart(run: Run, trace: dict[str, list[float]] | None, size: "Sequence[
     chart.axes("requests", "Context, tokens")
     chart.band(turns, [0.0] * len(turns), contexts, "start", 0.45)
     chart.line(turns, contexts, "growth", width=2.5)
-    chart.end_labels([(contexts[-1], chart.x_end, "Your log" if trace else "As linked", count(contexts[-1]), "growth")])
+    chart.end_labels(
+        [(contexts[-1], chart.x_end, "Your log" if trace else "Even turns", count(contexts[-1]), "growth")]
+    )
     chart.tips(turns, [html.tip("Request " + count(t), [("Context", count(c))]) for t, c in zip(turns, contexts)])
     return chart

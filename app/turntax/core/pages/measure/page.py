@@ -77,7 +77,7 @@ class MeasurePage(Page):
         if self.logged:
             return agent.finding(self.agent, self.run)
         if not self.points:
-            return "The dashed line is what the model predicts. Add two or more measurements to test it."
+            return "Add two or more measurements to test what the model predicts."
         return self.trial.verdict.sentences[0]
 
     def notes(self) -> list[Note]:
