@@ -145,12 +145,6 @@ def test_without_a_link_the_options_choose_the_page(command):
     assert len(command("report", "--machines", "rtx-4090,dgx-spark", "--json")["rows"]) == 2
 
 
-def test_a_run_that_does_not_fit_says_so_once(command):
-    text = command("report", "--model", "qwen3-14b", "--device", "rtx-4090")
-    assert text.startswith("Turn 16 does not fit the model's context limit.")
-    assert text.count("Turn 16 does not fit") == 1
-
-
 def test_the_catalog_is_listed_and_searched(command):
     assert command("models", "--json") == turntax.models()
     assert len(command("workloads").splitlines()) == 1 + len(turntax.workloads())

@@ -91,10 +91,7 @@ def figures_table(report: Report) -> str:
 def report_text(report: Report) -> str:
     """The answer and what qualifies it, then the page's tables, its inputs and its link."""
     page = report.source
-    headline = answer(page)
-    if report.page == "run" and report.solved_run.misfit:  # its finding starts with the same words
-        headline = ""
-    opening = lines([headline, page.finding(), page.comparison()])
+    opening = lines([answer(page), page.finding(), page.comparison()])
     remarks = lines(unsaid([*report.notices, *(note.text for note in page.notes()), page.subject()], page.finding()))
     if report.page == "compare":
         tables = machines_table(cast("ComparePage", page))
