@@ -75,3 +75,8 @@ def test_numbers(cell, neighbours, whole, expected):
 def test_a_number_with_two_readings_is_refused(cell, separator):
     with pytest.raises(InputError, match=r"Line 7: .* could be 1473 or 1\.4730"):
         number(cell, 7, decimal_mark([cell], separator))
+
+
+@pytest.mark.parametrize("cell", ["1.024E+03", "1,024E+03", "1.024e3"])
+def test_the_mark_before_an_exponent_is_a_decimal_one(cell):
+    assert number(cell, 1, whole=True) == number(cell, 1) == 1024

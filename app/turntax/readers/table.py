@@ -17,6 +17,7 @@ COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,30}[A-Za-z]|[()][A-Z0-9])")  # tput's r
 MARGIN = "> \ufeff\u00a0"  # quoting and indentation; a tab may be an empty first cell
 MARKUP = re.compile(r"\*\*|`|</?(?:b|i|u|em|strong|code)>|\\(?=[_~*])")
 CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+JSON_KEY = re.compile(r'" ?:')
 COMMON = re.compile(r"[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?")  # most cells; they have one reading
 NUMBER = re.compile(r"([-+]?)([\d.,_' ]+)([eE][-+]?\d+)?")
 
@@ -79,6 +80,8 @@ def is_blank(cells: list[str]) -> bool:
 
 def header_in(line: str, accepts: Callable[[list[str]], bool]) -> Header | None:
     """The line as a header, if some separator splits it into names that `accepts` takes."""
+    if JSON_KEY.search(line):
+        return None
     for separator in SEPARATORS:
         if separator in line and not (separator.startswith(" ") and "|" in line):
             cells = (CAMEL_HUMP.sub(" ", cell) if cell[:1].islower() else cell for cell in split(line, separator))
@@ -114,6 +117,8 @@ def reading(cell: str, decimal: str) -> float | None:
     found = NUMBER.fullmatch(cell.strip())
     digits = spelling.plain_decimal(found[2], decimal) if found else None
     if not found or digits is None:
+        return None
+    if found[3] and found[2].strip(" ").strip("0123456789" + decimal):  # 1.000E+03 groups no thousands
         return None
     value = float(found[1] + digits + (found[3] or ""))
     return value if math.isfinite(value) else None

@@ -10,9 +10,8 @@ from turntax.readers.benchmark.layout import SAMPLE, SETTING, context_column
 from turntax.readers.benchmark.limits import MOST_ROWS, check_rows
 from turntax.readers.table import Header, Row, Table, tables
 
-CONTEXT_CELL = re.compile(r"^\W*\d[\d.,]* ?(ki?)?\W*( ?(tokens|ctx|context))?$")
 ROW_OF_CONTEXTS = re.compile(r"(context|ctx|depth)( length| size| depth)?( \(?tokens\)?)?|prompt (tokens|length)")
-NOT_A_NAME = re.compile(CONTEXT_CELL.pattern + "|=|^.{61}")
+NOT_A_NAME = re.compile(r"^\W*\d[\d.,]* ?(ki?)?\W*( ?(tokens|ctx|context))?$|=|^.{61}")
 SUMMARY = {"total", "sum", "mean", "average", "avg", "median"}
 TWO_PHASES = re.compile(r"(\w+) ?/ ?(\w+)(.*)")  # "pp / tg (t/s)"
 PAIR = re.compile(
@@ -48,9 +47,9 @@ def is_header(names: list[str]) -> bool:
 
 def is_sideways(names: list[str]) -> bool:
     """Whether a line is a row of contexts, such as "Context | 1k | 8k", with the speeds in the rows below it."""
-    return (
-        2 < len(names) <= 50 and bool(ROW_OF_CONTEXTS.fullmatch(names[0])) and all(map(CONTEXT_CELL.match, names[1:]))
-    )
+    if not 2 < len(names) <= 50 or not ROW_OF_CONTEXTS.fullmatch(names[0]):
+        return False
+    return not is_header(names) and sum(map(starts_with_number, names[1:])) >= 2
 
 
 def upright(table: Table) -> Table:
@@ -59,7 +58,7 @@ def upright(table: Table) -> Table:
     names = [first, *(row.cells[0].lower() for row in table.rows)]
     if not is_header(names) or not any(heading(name).kind in ("decode", "speed") for name in names):
         return Table(table.header, [])
-    cells = ([context, *(row.cell(at) for row in table.rows)] for at, context in enumerate(contexts, 1))
+    cells = ([context, *(row.cell(at) for row in table.rows)] for at, context in enumerate(contexts, 1) if context)
     return Table(Header(table.header.separator, names), [Row(table.rows[0].line, each) for each in cells])
 
 

@@ -5,19 +5,9 @@ from collections import defaultdict
 from statistics import median
 
 from turntax.analysis.trace import AgentLog, Requests
-from turntax.readers.logs.fields import (
-    Row,
-    cached_tokens,
-    context_tokens,
-    part,
-    parts,
-    summary_tokens,
-    tokens,
-    when,
-    word,
-)
+from turntax.readers.logs.fields import Row, cached_tokens, context_tokens, part, parts, tokens, when, word
 from turntax.readers.logs.rows import QUESTIONS, RowReader
-from turntax.readers.logs.thread import Thread, Usage, share
+from turntax.readers.logs.thread import Thread, Usage, share, summary_tokens
 
 BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt", "ai-title")
 PROGRESS = re.compile(r'\{[^{]{0,400}"type":"progress"')  # these repeat a subagent's whole conversation

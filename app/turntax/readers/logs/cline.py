@@ -5,20 +5,9 @@ from collections import defaultdict
 from contextlib import suppress
 
 from turntax.analysis.trace import UNKNOWN
-from turntax.readers.logs.fields import (
-    Row,
-    cached_tokens,
-    context_tokens,
-    parsed,
-    part,
-    parts,
-    summary_tokens,
-    tokens,
-    when,
-    word,
-)
+from turntax.readers.logs.fields import Row, cached_tokens, context_tokens, parsed, part, parts, tokens, when, word
 from turntax.readers.logs.rows import QUESTIONS, RowReader
-from turntax.readers.logs.thread import Usage
+from turntax.readers.logs.thread import Usage, summary_tokens
 
 # After these the run stands still until a person acts. The second kind is written only when they do.
 ASKS = ("followup", "plan_mode_respond", "completion_result", "api_req_failed", "mistake_limit_reached")

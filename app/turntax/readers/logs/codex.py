@@ -4,9 +4,9 @@ import re
 
 from turntax.analysis.trace import UNKNOWN, Request
 from turntax.core.text.formats import counted
-from turntax.readers.logs.fields import Row, cached_tokens, part, summary_tokens, tokens, when, word
+from turntax.readers.logs.fields import Row, cached_tokens, part, tokens, when, word
 from turntax.readers.logs.rows import QUESTIONS, RowReader
-from turntax.readers.logs.thread import Usage
+from turntax.readers.logs.thread import Usage, summary_tokens
 
 KINDS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 PROMPTS = ("user_message", "task_started", "turn_started")

@@ -27,7 +27,6 @@ UNITS = MILLISECONDS | {"s", "sec", "secs", "seconds", "token", "tokens", "tok",
 RATE = re.compile(r"(/|per[ _]?)(s|tok)|\btps\b")
 SPEED = re.compile(r"speed|throughput|tpot|\bitl\b|(generation|decod(e|ing)|eval)[ _]?\(?(time|duration|ms|s)\b")
 CUES = re.compile("output|completion|generated"), re.compile("context|ctx|input|prompt")  # a header has both
-JSON_KEY = re.compile(r'" ?:')
 ABSENT = re.compile(r"|[-–—?.]+|#?n/?a|nan|null|none|nil", re.IGNORECASE)
 FOOTER = re.compile(r"#(?!n/a|\S*[!?]$)|(grand |sub)?(totals?|sum|mean|average)\b", re.IGNORECASE)
 UNIT = re.compile(r"(?<=\d)\s?(ms|s|tokens)$")
@@ -66,7 +65,7 @@ def is_header(names: list[str]) -> bool:
 
 def csv_header(line: str) -> Header | None:
     """A plain line as the header of a table of requests."""
-    if len(line) >= 2000 or not all(cue.search(line.lower()) for cue in CUES) or JSON_KEY.search(line):
+    if len(line) >= 2000 or not all(cue.search(line.lower()) for cue in CUES):
         return None
     header = header_in(line, is_header)
     return None if header and header.separator == " " and not all(map(column, header.names)) else header

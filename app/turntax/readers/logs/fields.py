@@ -10,7 +10,6 @@ from turntax.readers.nesting import check_nesting
 Row = dict[str, Any]
 DECODER = json.JSONDecoder(strict=False)
 MOST_PER_COUNT = MOST_TOKENS // 3  # three of them can make one context
-CHARACTERS_PER_TOKEN = 4
 
 
 def parsed(line: str) -> Row | None:
@@ -61,11 +60,6 @@ def context_tokens(row: Row, key: str, *cached: int) -> int:
     if row.get(key, 0) is None:
         return 0
     return tokens(row, key) + sum(max(count, 0) for count in cached)
-
-
-def summary_tokens(text: str) -> float:
-    """About how many tokens a summary took, where a log holds only its text; UNKNOWN without the text."""
-    return len(text) / CHARACTERS_PER_TOKEN or UNKNOWN
 
 
 def when(row: Row, key: str) -> float:

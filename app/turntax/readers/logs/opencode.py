@@ -4,19 +4,9 @@ import math
 import re
 from itertools import pairwise
 
-from turntax.readers.logs.fields import (
-    Row,
-    cached_tokens,
-    context_tokens,
-    part,
-    parts,
-    summary_tokens,
-    tokens,
-    when,
-    word,
-)
+from turntax.readers.logs.fields import Row, cached_tokens, context_tokens, part, parts, tokens, when, word
 from turntax.readers.logs.rows import QUESTIONS, RowReader, latest
-from turntax.readers.logs.thread import Thread, Usage
+from turntax.readers.logs.thread import Thread, Usage, summary_tokens
 
 VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})")
 OLD_VERSIONS = (0, 0, 1), (1, 3, 16)  # from the first to before the second, `output` includes the reasoning

@@ -1,8 +1,8 @@
 """pi's session files."""
 
-from turntax.readers.logs.fields import Row, cached_tokens, context_tokens, part, summary_tokens, tokens, when, word
+from turntax.readers.logs.fields import Row, cached_tokens, context_tokens, part, tokens, when, word
 from turntax.readers.logs.rows import QUESTIONS, RowReader
-from turntax.readers.logs.thread import Usage
+from turntax.readers.logs.thread import Usage, summary_tokens
 
 INPUT_ROLES = ("user", "bashExecution", "toolResult")
 

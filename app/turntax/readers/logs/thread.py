@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from turntax.analysis.trace import UNKNOWN, Request, Requests
 
+CHARACTERS_PER_TOKEN = 4
+
 
 class Usage(NamedTuple):
     """The counts of one request, as in Request."""
@@ -19,6 +21,11 @@ class Usage(NamedTuple):
 def with_usage(request: Request, usage: Usage) -> Request:
     """A request with these counts in place of its own."""
     return Request._make(usage[:3] + request[3:9] + usage[3:])  # several times quicker than `_replace`
+
+
+def summary_tokens(text: str) -> float:
+    """About how many tokens a summary took, where a log holds only its text; UNKNOWN without the text."""
+    return len(text) / CHARACTERS_PER_TOKEN or UNKNOWN
 
 
 def share(total: int, count: int, place: int) -> int:
