@@ -14,6 +14,9 @@ import { download, watchButtons } from "./buttons.js";
 
 const REST_MS = 120;
 
+// A question whose answer leaves something out. The full one is asked once the reader rests.
+const isPartial = (question) => question?.brief || question?.hasty;
+
 export class Sheet {
   find = null; // the picker's search texts, while it is open
   embedded = false;
@@ -116,7 +119,7 @@ export class Sheet {
   }
 
   get busy() {
-    return Boolean(!this.#last || this.#flight || this.#edits.length || this.#rewritten || this.#last.brief);
+    return Boolean(!this.#last || this.#flight || this.#edits.length || this.#rewritten || isPartial(this.#last));
   }
 
   // A new engine's first message: the same question again, so that its answer is the one on screen.
@@ -137,15 +140,16 @@ export class Sheet {
     this.#flight = null;
     if (status.link !== undefined) this.#adopt(status, flight);
     else if (flight) this.#last = { link: this.link, edits: [] }; // it failed, so it is not asked again
-    drawRegions(this.root, regions, new Map(this.#edits));
-    if (this.embedded) openLinksApart(this.root);
+    const newer = new Map(this.#edits);
     flight?.resolve?.(status.progress ?? {});
-    this.#pump();
+    this.#pump(); // first, so that the engine works while the page draws
+    drawRegions(this.root, regions, newer);
+    if (this.embedded) openLinksApart(this.root);
     this.root.toggleAttribute("data-busy", this.busy);
     if (this.#flight) return;
     this.sharePanel?.draw();
     clearTimeout(this.#rest);
-    if (this.#last?.brief) this.#rest = setTimeout(() => this.ask(), REST_MS);
+    if (isPartial(this.#last)) this.#rest = setTimeout(() => this.ask(), REST_MS);
     this.#release();
   }
 
@@ -226,14 +230,16 @@ export class Sheet {
   }
 
   #post(question, { task, bytes, resolve } = {}) {
-    this.#last = question;
-    this.#again = false;
     const { edits, brief } = question;
+    // The preview is slow, so a link's first figures and a pick's do not wait for the advice on them.
+    const isAwaited = "waiting" in this.host.dataset || (this.find && edits.length && edits !== this.#last?.edits);
+    this.#last = isAwaited && this.#engine !== "pyodide" ? { ...question, hasty: true } : question;
+    this.#again = false;
     this.#flight = { id: ++this.#count, resolve, edits, request: this.#request, changes: !brief && edits.length > 0 };
     if (task) this.tasks.noteStarted(task.id);
     this.root.toggleAttribute("data-busy", true);
     this.send({
-      ...question,
+      ...this.#last,
       ...this.#request,
       ...this.viewport.facts,
       ...(task && { task }),

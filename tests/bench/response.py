@@ -5,13 +5,14 @@ import subprocess
 from tests.bench.startup import fresh_profile, renderers
 from tests.browser.reader import SAVE_DATA
 
-# Moves the first slider in view on every frame, as a pointer would. Gives frames and plot repaints per second.
+# Moves the first slider in view on every frame, as a pointer would. Gives all frames, and those with a new plot, per second.
 DRAG = """async (moving) => {
   const sliders = [...document.querySelectorAll("[data-slider]:enabled")];
   const slider = sliders.find((each) => each.checkVisibility());
   const frame = () => new Promise(requestAnimationFrame);
-  let [frames, paints] = [0, 0];
-  const count = () => paints++;
+  let frames = 0;
+  const painted = new Set(); // a plot can paint twice in one frame
+  const count = () => painted.add(frames);
   const { repainted } = Bokeh.index.roots[0];
   repainted.connect(count);
   const start = await frame();
@@ -23,7 +24,7 @@ DRAG = """async (moving) => {
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   }
   repainted.disconnect(count);
-  return [frames, paints].map((number) => (1000 * number) / (now - start));
+  return [frames, painted.size].map((number) => (1000 * number) / (now - start));
 }"""
 # Milliseconds from a click to the frame that shows its answer: for opening the picker, and then for each pick.
 PICKS = """async () => {

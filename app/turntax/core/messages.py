@@ -34,6 +34,7 @@ class Message(TypedDict, total=False):
     link: str
     edits: Sequence[Edit]
     brief: bool  # in mid-drag, what nobody can see is left out
+    hasty: bool  # a full question follows, so this answer leaves out searches, tooltips and the article's charts
     seen: Sequence[str]  # the charts and regions in view
     address: str  # of the site
     dark: bool

@@ -1,6 +1,7 @@
 // The preview: turntax.core on MicroPython. It gets its files first, and questions may follow before it is ready.
 import { loadMicroPython } from "micropython";
 
+const STEPS_PER_COLLECTION = 3;
 const wasm = Promise.withResolvers();
 const core = Promise.withResolvers();
 let newCatalog = {}; // the sections that Python has not been given yet
@@ -34,7 +35,8 @@ async function start() {
     newCatalog = {};
     postMessage({ answer: JSON.parse(program.answer(JSON.stringify(message))) });
     if (!ready) postMessage({ ready: (ready = true) });
-    program.gc.collect(); // only asks: it happens as this call ends
+    // This only asks: it happens as the call ends. It costs as much as half a step of a drag, so those share one.
+    if (!message.brief || message.id % STEPS_PER_COLLECTION === 0) program.gc.collect();
   };
 }
 

@@ -42,6 +42,7 @@ class Page:
         self.message, self.solved = message, solved
         texts = self.link.texts
         self.brief = bool(message.get("brief"))
+        self.hasty = bool(message.get("hasty")) and "embed" not in texts  # an embed's height has to be right at once
         self.dark = texts["theme"] == "dark" if "theme" in texts else bool(message.get("dark"))
         self.title = texts.get("title", self.entry.question)
         self.offered = [key for key in self.link.listed("show") or self.entry.offered if key in self.KEYS]

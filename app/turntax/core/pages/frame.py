@@ -36,15 +36,15 @@ def readout_of(page: "Page") -> "Readout":
     """Everything that a page shows."""
     regions = _regions(page)
     regions.update(page.regions())
-    if not page.brief:
+    if not (page.brief or page.hasty):
         regions.update(share.panel(page, "levers" in regions))
     charts: ChartModels = {}
-    for name in [name for name in page.CHARTS if page.draws(name)]:
+    for name in page.STAGE if page.hasty else [name for name in page.CHARTS if page.draws(name)]:
         chart = page.chart(name, page.message.get("sizes", {}).get(name, USUAL_SIZE))
         if page.message.get("svg"):
             regions["drawing:" + name] = {"svg": stand_in(chart)}
         else:
-            charts.update(chart.readout(name))
+            charts.update(chart.readout(name, not page.hasty))
     return {"status": _status(page), "regions": regions, "charts": charts}
 
 

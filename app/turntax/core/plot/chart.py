@@ -5,7 +5,7 @@ from turntax.core.plot.ticks import dollar_ticks, number_ticks, time_ticks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     Numbers = Sequence[float]
@@ -60,6 +60,7 @@ class Chart:
         self.left, self.right = (32, min(right, MARGIN - 18)) if self.narrow else (50, right)
         self.rows: dict[str, list[tuple[Any, ...]]] = {layer: [] for layer in LAYERS}
         self.taken: list[tuple[float, float, float]] = []  # left, right and height, in pixels, of what notes avoid
+        self._tips: tuple[Numbers, Iterable[str]] = (), ()
 
     def across(self, x: float) -> float:
         """The pixels from the left axis to x."""
@@ -177,13 +178,19 @@ class Chart:
                 elbow = max(x, self.x_end * (1 - 14 / self.across(self.x_end)))
                 self.line([x, elbow, self.x_end], [y, y, (height + shift) / self.up(1)], "edge", DOTTED, 1)
 
-    def tips(self, xs: "Numbers", tips: list[str]) -> None:
-        """HTML to show while the pointer is nearest to each x."""
-        edges = [0.0] + [(a + b) / 2 for a, b in zip(xs, xs[1:])] + [self.x_end]
-        self.rows["tips"] = [(edges[i], edges[i + 1], 0, self.y_end, tip) for i, tip in enumerate(tips)]
+    def tips(self, xs: "Numbers", tips: "Iterable[str]") -> None:
+        """HTML to show while the pointer is nearest to each x. It is slow to write, so pass a generator."""
+        self._tips = xs, tips
 
-    def readout(self, name: str) -> "dict[str, dict[str, Any]]":
+    def _tip_rows(self) -> "list[tuple[Any, ...]]":
+        xs, tips = self._tips
+        edges = [0.0] + [(a + b) / 2 for a, b in zip(xs, xs[1:])] + [self.x_end]
+        return [(edges[i], edges[i + 1], 0, self.y_end, tip) for i, tip in enumerate(tips)]
+
+    def readout(self, name: str, with_tips: bool = True) -> "dict[str, dict[str, Any]]":
         """The properties of this chart's Bokeh models, by tag."""
+        if with_tips:
+            self.rows["tips"] += self._tip_rows()
         tag = "chart:" + name + ":"
         models: dict[str, dict[str, Any]] = {
             tag + "x": {"end": self.x_end},

@@ -3,6 +3,7 @@
 
 const SPARE_GLYPHS = ["selection_glyph", "nonselection_glyph", "muted_glyph", "decimated_glyph"];
 const PREPARING = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
+const EMPTY_LAYERS = ["_paint_empty", "_paint_outline", "_paint_overlays"];
 
 const fits = (view) => view._update_masked_indices && SPARE_GLYPHS.every((spare) => PREPARING.every((step) => view[spare]?.[step]));
 
@@ -12,12 +13,22 @@ function prepareOnce(view) {
   view._update_masked_indices = () => view.all_indices;
 }
 
+// A chart has no ground, no outline and nothing on its second canvas. To find that out, BokehJS reads the page's styles.
+function skipEmptyLayers(plot) {
+  for (const layer of EMPTY_LAYERS) plot[layer] = () => {};
+  const { overlays } = plot.canvas_view;
+  overlays.prepare = overlays.finish = () => {};
+  overlays.el.style.display = "none";
+}
+
 export function paintWhenWhole(plot) {
   const glyphs = [...(plot.renderer_views?.values() ?? [])].filter((view) => view.update_data && view.set_data);
-  if (!glyphs.length || !glyphs.every(fits) || !plot.paint || !plot.request_repaint) {
+  const hasMethods = ["paint", "request_repaint", ...EMPTY_LAYERS].every((name) => plot[name]);
+  if (!glyphs.length || !glyphs.every(fits) || !hasMethods || !plot.canvas_view?.overlays?.prepare) {
     throw new Error("The patch site/patches/bokeh_paint.js no longer fits: a plot's views have other methods.");
   }
   glyphs.forEach(prepareOnce);
+  skipEmptyLayers(plot);
   const stale = new Set();
   let updating = null;
 

@@ -20,6 +20,8 @@ THROTTLE = """
         throttled.stop = () => cancelAnimationFrame(request);
         return throttled;
     };"""
+# Each paint writes a style sheet for each kind of mark. Even the same text again makes the browser restyle the page.
+RESTYLE = "this.el.textContent = css;"
 ICONS = "exports.default = `"
 
 
@@ -96,6 +98,8 @@ def trimmed(source: str, models: Iterable[str]) -> str:
         "__esModule(); exports.default = () => null; }"
     )
     bundle.bodies[bundle.number("core/util/throttle.js", ".stop = ")] = f"__esModule(); {THROTTLE} }}"
+    dom = bundle.number("core/dom.js", RESTYLE)
+    bundle.bodies[dom] = bundle.bodies[dom].replace(RESTYLE, f"if (this.el.textContent !== css) {RESTYLE}")
     icons = bundle.number("styles/icons.css.js", ICONS)
     bundle.bodies[icons] = bundle.bodies[icons].partition(ICONS)[0] + 'exports.default = ""; }'
     return bundle.text()

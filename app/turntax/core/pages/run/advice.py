@@ -29,6 +29,11 @@ def ranking(every: "list[Lever]", wording: levers.Wording, misfit: bool, plain: 
     }
 
 
+def to_come() -> "Regions":
+    """The advice's regions, empty until the search for it has been made."""
+    return {"levers": {"html": "", "class": "cards three"}, "ranking": {"html": ""}, "what-if": {"hidden": True}}
+
+
 def savings(every: "list[Lever]", wording: levers.Wording) -> str:
     """The cards of a run that fits: the settings that shorten it."""
     useful = [lever for lever in every if lever.change.practical and lever.fits and lever.saving > 0]

@@ -111,7 +111,7 @@ class Clock:
         chart.end_labels(labels)
         self._mark_points(chart)
         if hover:
-            chart.tips(turns[1:], [_clock_tip(turns[i], lower[i], columns, i) for i in range(1, len(turns))])
+            chart.tips(turns[1:], (_clock_tip(turns[i], lower[i], columns, i) for i in range(1, len(turns))))
         return chart
 
     def _outcome(self, run: Run, narrow: bool) -> str:
@@ -174,6 +174,6 @@ def context_chart(run: Run, pinned: Run | None, size: "Sequence[int]", dark: boo
             labels.append((tokens, chart.x_end, text, count(tokens), tone))
     chart.end_labels(labels)
     if hover:
-        tips = [html.tip("Turn " + count(n), [("Context", count(c))]) for n, c in zip(turns[1:], contexts[1:])]
+        tips = (html.tip("Turn " + count(n), [("Context", count(c))]) for n, c in zip(turns[1:], contexts[1:]))
         chart.tips(turns[1:], tips)
     return chart

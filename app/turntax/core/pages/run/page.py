@@ -199,7 +199,7 @@ class RunPage(Page):
         return "Wall clock by turn. %s. Its parts: %s." % (self.headline(), ", ".join(parts))
 
     def regions(self) -> "Regions":
-        inputs, figures, plain = self.inputs, self.figures(), not (self.picked or self.misfit)
+        inputs, plain = self.inputs, not (self.picked or self.misfit)
         regions: Regions = {
             "headline": {"html": self._headline(), "data-basis": self.setup.basis},
             "finding": {"html": self._finding_markup()},
@@ -207,16 +207,18 @@ class RunPage(Page):
             "hint:L": {"text": "Tool time alone." if "P" in inputs else FIELDS["L"].hint},
             "hint:W": {"text": "Read for each token." if self.picked else FIELDS["W"].hint},
         }
-        regions.update(self._facts(figures))
+        regions.update(self._facts())
         if plain:
             regions["levers"] = {"html": levers.two_levers(self.halves(), self.wording), "class": "cards"}
         if not self.brief:
             regions.update(features(self.setup, self.run))
             regions.update(self._serving())
-        if not self.brief or (plain and self.draws("ranking")):  # a picked machine's levers take more than a frame
+        if self.hasty and not plain:
+            regions.update(advice.to_come())
+        elif not self.brief or (plain and self.draws("ranking")):  # a picked machine's levers take more than a frame
             regions.update(self._advice(plain))
         article: dict[str, Callable[[], str]] = {
-            "table": lambda: self._table(figures),
+            "table": self._table,
             "compaction": lambda: advice.compaction(self.run, self.solved, self.wording),
             "working": lambda: html.terms(working(self.run, self.parts)),
         }
@@ -236,12 +238,12 @@ class RunPage(Page):
     def _whose_limit(self) -> str:
         return " That is the model's context limit." if self.misfit and self.misfit[1] == "maxctx" else ""
 
-    def _facts(self, figures: dict[str, float | None]) -> "Regions":
+    def _facts(self) -> "Regions":
         setup, speeds, bar = self.setup, "", ""
         if self.picked or "memory" in self.inputs:
             from turntax.core.pages.run import facts  # the reference's simple page has none
 
-            speeds = facts.speeds(setup, self.run, figures) if self.picked else ""
+            speeds = facts.speeds(setup, self.run, self.own_figures()) if self.picked else ""
             bar = facts.memory_bar(setup, self.run)
         return {
             "speeds": {"html": speeds},
@@ -270,7 +272,8 @@ class RunPage(Page):
             markup = commands(self.setup, self.flags())
         return {"serving": {"hidden": not markup}, "commands": {"html": markup}}
 
-    def _table(self, figures: dict[str, float | None]) -> str:
+    def _table(self) -> str:
+        figures = self.figures()
         names = TABLE + (tuple([name for name in WITH_A_PICK if figures[name]]) if self.picked else ())
         names += ("half_weights", "half_turns") if self.picked or self.misfit else ()
         if self.misfit:

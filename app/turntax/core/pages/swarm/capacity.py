@@ -41,7 +41,7 @@ def capacity_chart(decline: "Decline", size: "Sequence[int]", dark: bool, brief:
         chart.marker(turn, ("%s from turn %s" % (text, count(turn)), text), "ink", row, before=False)
     if not brief:
         tipped = sorted({1 + (run.turns - 1) * i // (TIPS - 1) for i in range(TIPS)})
-        chart.tips(tipped, [_tip(decline, turn) for turn in tipped])
+        chart.tips(tipped, (_tip(decline, turn) for turn in tipped))
     return chart
 
 

@@ -84,7 +84,7 @@ class Curves:
         self._annotate(chart, rises, points)
         if bound and not self.brief:
             curve = self._curves[-1]
-            chart.tips(curve.counts, [self._tip(n, y, rises) for n, y in zip(curve.counts, curve.exact[name])])
+            chart.tips(curve.counts, (self._tip(n, y, rises) for n, y in zip(curve.counts, curve.exact[name])))
         return chart
 
     def _annotate(self, chart: Chart, rises: bool, points: list[float]) -> None:

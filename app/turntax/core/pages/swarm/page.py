@@ -190,7 +190,9 @@ class SwarmPage(Page):
             "kingman": lambda: html.unbroken(self._kingman()),
         }
         regions.update(self.in_view(article))
-        if not (self.brief and engine):  # an engine's levers take more than a frame
+        if self.hasty and engine:
+            regions["levers"] = {"html": ""}
+        elif not (self.brief and engine):  # an engine's levers take more than a frame
             regions["levers"] = {"html": self._levers()}
         if not self.brief:
             regions.update(self._offers())
