@@ -22,7 +22,7 @@ from turntax.core.text.formats import duration, number
 from turntax.site.assemble import site_files
 
 DEVICES = {"desktop": (25, 1), "phone": (5, 4)}  # Mbit/s, and how many times slower the CPU is
-ROUNDS = {"desktop": 5, "pages": 3, "phone": 1}  # of the sections that load stock Panel too
+ROUNDS = {"desktop": 5, "pages": 3, "phone": 1, "engine": 5}
 MILESTONES = {"drawn": "Figures and chart", "plotted": "Bokeh's chart", "pyodide": "Pyodide answers"}
 VISITS = ("first", "repeat")
 ENGINES = ("preview", "pyodide")
@@ -158,11 +158,11 @@ SECTIONS = (*START_UP, *RESPONSE, *SEEDED)
 def main():
     parser = argparse.ArgumentParser(prog="python build.py bench", description=__doc__)
     parser.add_argument("--only", choices=(*SECTIONS, "sweeps", "engine"), action="append", help="may be repeated")
-    parser.add_argument("--rounds", type=int, help=f"loads of each page (default: {ROUNDS})")
+    parser.add_argument("--rounds", type=int, help=f"loads of each page, or trials on the engine (default: {ROUNDS})")
     parser.add_argument("--seed", type=int, default=1, help="for the links, the files and the agents (1)")
     options = parser.parse_args()
     if not options.only or "engine" in options.only:
-        report_engine(options.seed)
+        report_engine(options.seed, options.rounds or ROUNDS["engine"])
     if not options.only or "sweeps" in options.only:
         report_sweeps(Random(options.seed))
     if wanted := [name for name in options.only or SECTIONS if name in SECTIONS]:

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import turntax
 from tests.llama_server import WORDS, serving, write_model
@@ -28,7 +29,18 @@ RUN = {"C0": 256, "D": 160, "N": 32, "T": 8, "R": 1, "L": 0.25, "cold": 1}
 # Every agent stays at one context, as the Swarm assumes. `kvmem` holds two slots of 512 tokens.
 SWARM = {"C0": 480, "D": 160, "N": 32, "T": 1, "R": 1, "L": 0.5, "agents": 4, "cv": 0, "kvmem": 0.005}
 SWARMS = {"caches kept in host memory": {}, "caches lost, `hostcache=0`": {"hostcache": 0}}
-TURNS_EACH = 20
+TURNS_EACH = 12
+
+
+class Trial(NamedTuple):
+    """One measurement in seconds, beside its prediction. A swarm also counts the turns that `lost` their cache."""
+
+    name: str
+    target: str
+    real: float
+    predicted: float
+    lost: int = 0
+    turns: int = 0
 
 
 def calibrated(link, model, command):
@@ -75,32 +87,41 @@ def swarm_turns(server, random):
         return [turn for job in jobs for turn in job.result()]
 
 
-def print_row(name, real, predicted, target, lost=""):
-    print(
-        f"| {name} | {real:.2f} s | {predicted:.2f} s | {predicted / real - 1:+.1%} | {target} | {lost} |", flush=True
-    )
+def trials(model, random):
+    """One round. Each calibration comes right before the trials that rest on it, since a machine's speed drifts."""
+    link = calibrated(turntax.read(model)["link"], model, BENCH)
+    run = turntax.run(link, **RUN)
+    with serving(model, run.flags["llama.cpp"]) as server:
+        yield Trial(f"One agent's run of {RUN['T']} turns", "5%", run_seconds(server, random), run.total)
+    link = calibrated(link, model, BATCHED_BENCH)
+    for name, changes in SWARMS.items():
+        swarm = turntax.swarm(link, **SWARM, **changes)
+        with serving(model, swarm.flags["llama.cpp"]) as server:
+            slots, turns = server.ask("/props")["total_slots"], swarm_turns(server, random)
+        label = f"Mean response of {SWARM['agents']} agents on {slots} slots, {name}"
+        lost = sum(prefilled > SWARM["C0"] / 2 for _, prefilled in turns)
+        yield Trial(label, "20%", fmean(seconds for seconds, _ in turns), swarm.response_mean, lost, len(turns))
 
 
-def report_engine(seed):
+def print_row(rounds):
+    """One trial's means over the rounds, and its error in each."""
+    real, predicted = fmean(each.real for each in rounds), fmean(each.predicted for each in rounds)
+    errors = ", ".join(f"{each.predicted / each.real - 1:+.0%}" for each in rounds)
+    turns = sum(each.turns for each in rounds)
+    lost = f"{sum(each.lost for each in rounds)} of {turns}" if turns else ""
+    times = f"{real:.2f} s | {predicted:.2f} s | {predicted / real - 1:+.1%}"
+    print(f"| {rounds[0].name} | {times} | {rounds[0].target} | {errors} | {lost} |")
+
+
+def report_engine(seed, rounds):
     """Print the table of docs/swarm.md."""
     if not all(map(shutil.which, TOOLS)):
         print(MISSING)
         return
     with tempfile.TemporaryDirectory() as scratch:
         model, random = write_model(Path(scratch, "model.gguf"), LAYERS, WIDTH), Random(seed)
-        link = calibrated(turntax.read(model)["link"], model, BENCH)
-        print("\n| On llama-server | Real | Predicted | Error | Target | Turns that lost their cache |")
-        print("|---|--:|--:|--:|--:|--:|")
-        run = turntax.run(link, **RUN)
-        with serving(model, run.flags["llama.cpp"]) as server:
-            print_row(f"One agent's run of {RUN['T']} turns", run_seconds(server, random), run.total, "5%")
-        link = calibrated(link, model, BATCHED_BENCH)
-        prompts = {key: run.inputs.get(key) for key in ("P", "Pc")}  # a batched table gives only a mean prompt speed
-        for name, changes in SWARMS.items():
-            swarm = turntax.swarm(link, **SWARM, **prompts, **changes)
-            with serving(model, swarm.flags["llama.cpp"]) as server:
-                slots, turns = server.ask("/props")["total_slots"], swarm_turns(server, random)
-            lost = sum(prefilled > SWARM["C0"] / 2 for _, prefilled in turns)
-            label = f"Mean response of {SWARM['agents']} agents on {slots} slots, {name}"
-            real = fmean(seconds for seconds, _ in turns)
-            print_row(label, real, swarm.response_mean, "20%", f"{lost} of {len(turns)}")
+        results = [list(trials(model, random)) for _ in range(rounds)]
+    print(f"\n| On llama-server, means of {rounds} | Real | Predicted | Error | Target | Each round | Caches lost |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for trial in zip(*results, strict=True):
+        print_row(trial)
