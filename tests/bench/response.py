@@ -5,7 +5,7 @@ import subprocess
 from tests.bench.startup import fresh_profile, renderers
 from tests.browser.reader import SAVE_DATA
 
-# Moves the first slider in view on every frame, as a pointer would. Gives all frames, and those with a new plot, per second.
+# Moves the first slider in view on every frame, as a pointer would. Gives the rates of all frames and of new plots.
 DRAG = """async (moving) => {
   const sliders = [...document.querySelectorAll("[data-slider]:enabled")];
   const slider = sliders.find((each) => each.checkVisibility());

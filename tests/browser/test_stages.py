@@ -70,6 +70,18 @@ def test_a_link_shows_its_own_figures_first_and_nothing_shifts(visit, host):
     assert page.evaluate("shifted") < 0.01
 
 
+def test_advice_follows_a_links_figures_and_a_picks(visit):
+    page = visit("?" + reader.PICK, script=SAVE_DATA)
+    cards = page.locator(".aftermath .card")
+    expect(cards.first).to_be_visible()
+    before = cards.all_inner_texts()
+    reader.open_picker(page)
+    page.locator("[data-press=device][value=rtx-5090]").click()
+    settle(page)
+    assert cards.all_inner_texts() not in ([], before)
+    assert len(reader.plotted(page, "clock:tips")["tip"]) == reader.DEFAULTS["T"]
+
+
 def before_bokehjs(visit, host, link, **options):
     host.hold("bokeh.*")
     host.hold("pyodide.*.js")

@@ -70,7 +70,9 @@ def test_a_swipe_that_scrolls_leaves_a_slider_alone(page, right):
 
 
 @pytest.mark.parametrize("link", ["W=14", PICK, "model=gpt-oss-120b&device=dgx-spark"])
-def test_a_slider_is_on_the_first_screen(page, link):
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (390, 664), (360, 640), (320, 640)])
+def test_a_slider_is_on_the_first_screen(page, link, width, height):
+    page.set_viewport_size({"width": width, "height": height})
     go(page, link)
     expect_in_sight(slider(page, "T"))
 

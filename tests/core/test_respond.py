@@ -9,6 +9,8 @@ from tests.engines import on_cpython, on_micropython, on_pyodide
 from tests.scenarios import compare_messages, figures_of, flat, messages, shown, text_of
 from turntax.catalog.compiled import catalog_json
 from turntax.core.pages.run.page import RunPage
+from turntax.core.respond import respond
+from turntax.core.scenario import remedies
 
 MESSAGES = [*messages(2000), *compare_messages(60)]
 SETUP = f"""
@@ -62,6 +64,25 @@ def test_an_answers_link_gives_the_same_figures(answers):
     for message, answer in zip(MESSAGES[:300], answers[0], strict=False):
         again = shown(answer["status"]["link"], message["page"], brief=message.get("brief", False))
         assert figures_of(again) == figures_of(answer)
+
+
+def test_a_hasty_answer_has_every_figure_and_notice_of_the_full_one(answers):
+    for message, full in zip(MESSAGES[:300], answers[0], strict=False):
+        hasty = flat(json.loads(json.dumps(respond(message | {"hasty": True}))))
+        assert figures_of(hasty) == figures_of(full)
+        assert [hasty[tag] for tag in ("status", "notices", "notes")] == [
+            full["status"],
+            full["notices"],
+            full["notes"],
+        ]
+
+
+@pytest.mark.parametrize("page", ["run", "swarm"])
+def test_a_hasty_answer_makes_no_search_for_advice(page, monkeypatch):
+    monkeypatch.setattr(remedies, "remedies", lambda setup: 1 / 0)
+    too_long = "model=qwen3-32b&device=rtx-4090"
+    assert "ZeroDivisionError" in text_of(shown(too_long, page)["notices"])
+    assert "link" in shown(too_long, page, hasty=True)["status"]
 
 
 def test_an_exception_is_answered_and_keeps_the_link(monkeypatch):

@@ -77,7 +77,7 @@ def test_presentation_recomputes_nothing_and_an_export_states_the_results(edit, 
 
 def test_a_written_link_never_needs_the_catalog(monkeypatch):
     link = Tab("index.html").edit(model="gpt-oss-20b", device="rtx-4090").link
-    monkeypatch.setattr(catalog, "_PROVIDER", [])
+    monkeypatch.setattr(catalog, "_rows_of", None)
     for page in ("index", "swarm", "measure"):
         assert Tab(f"{page}.html?{link}").edit(T=9, quant="q8_0").values["k"] == 24576
 

@@ -44,7 +44,7 @@ class Message(TypedDict, total=False):
     sharing: bool  # the Share panel is open
     authored: str  # an embed's link as its author set it
     image: str  # png or svg, to download
-    catalog: str  # as JSON, in answer to `needs_catalog`
+    catalog: str  # as JSON, in answer to `needs_catalog`; the preview's worker takes it out
     task: Task
     bytes: bytes
     batch: int  # counts the groups of tasks that the reader started together

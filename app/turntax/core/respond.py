@@ -48,8 +48,6 @@ def apology(message: "Message", error: Exception) -> "Readout":
 def respond(message: "Message") -> "Readout":
     """Always an answer, since the page sends nothing more until it has one."""
     try:
-        if "catalog" in message:
-            catalog.provide_json(message["catalog"])
         return readout_of(page_for(link_after(message), message))
     except catalog.CatalogNeeded:
         return {"status": {"id": message.get("id"), "needs_catalog": True}, "regions": {}, "charts": {}}

@@ -129,7 +129,7 @@ def test_the_csv_has_the_rows_and_no_text_from_the_link():
 
 def test_a_written_link_needs_no_catalog(monkeypatch):
     before = page()
-    monkeypatch.setattr(catalog, "_PROVIDER", [])
+    monkeypatch.setattr(catalog, "_rows_of", None)
     assert page(before["status"]["link"])["table"] == before["table"]
     assert page()["status"] == {"id": 1, "needs_catalog": True}
 

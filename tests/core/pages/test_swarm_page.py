@@ -128,7 +128,9 @@ def test_a_lost_cache_without_a_prompt_speed_is_said_to_be_unpriced():
 
 @pytest.mark.parametrize("link", ["model=qwen3-32b&device=h200", "model=deepseek-v3&device=rtx-4090", "memory=8"])
 def test_a_misfit_is_said_in_runs_words(link):
-    assert text_of(swarm(link)["finding"]) == RunPage(resolve(parse_link(link)), {}, {}).finding()
+    run, said = RunPage(resolve(parse_link(link)), {}, {}), text_of(swarm(link)["finding"])
+    assert said.startswith(run.headline())
+    assert said.endswith(run.finding().split(". ")[0].rstrip(".") + ".")
     assert (turntax.swarm(link).recommended, turntax.swarm(link).flags["vllm"]) == (0, [])
 
 

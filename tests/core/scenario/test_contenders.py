@@ -179,7 +179,7 @@ def test_every_device_survives_the_table():
 def test_a_written_link_outlasts_a_refit(inputs, monkeypatch):
     link, before = turntax.report("compare.html", **inputs).link, totals(**inputs)
 
-    def refitted(section, rows=catalog._PROVIDER[0]):
+    def refitted(section, rows=catalog._rows_of):
         def halved(text):
             part = parse_part(text)
             return part_text(
@@ -189,7 +189,7 @@ def test_a_written_link_outlasts_a_refit(inputs, monkeypatch):
 
         return [row | {"parts": {key: halved(text) for key, text in row["parts"].items()}} for row in rows(section)]
 
-    monkeypatch.setattr(catalog, "_PROVIDER", [refitted])
+    monkeypatch.setattr(catalog, "_rows_of", refitted)
     assert totals(link) == before != totals(**inputs)
     assert len(link) < 2600
 

@@ -22,15 +22,16 @@ def test_names_alone_are_filled_from_the_catalog_however_they_are_spelled():
 
 def test_the_preview_asks_for_the_catalog_only_where_a_name_has_no_numbers(monkeypatch):
     written = turntax.run(PICK).link
-    monkeypatch.setattr(catalog, "_PROVIDER", [])
+    monkeypatch.setattr(catalog, "_rows_of", None)
     assert shown(PICK)["status"] == {"id": 1, "needs_catalog": True}
     assert "link" in shown(written)["status"]
-    assert "link" in shown(PICK, catalog=compiled.catalog_json().decode())["status"]
+    catalog.provide_json(compiled.catalog_json().decode())
+    assert "link" in shown(PICK)["status"]
 
 
 def test_a_written_link_outlasts_a_refitted_catalog(monkeypatch):
     report = turntax.run(PICK)
-    monkeypatch.setattr(catalog, "_PROVIDER", [lambda section: []])
+    monkeypatch.setattr(catalog, "_rows_of", lambda section: [])
     assert turntax.run(report.link) == report
 
 

@@ -30,7 +30,8 @@ def has_offers(page: "Page") -> bool:
 
 def _text_height(text: str, kind: tuple[int, int]) -> int:
     columns = len(text) + sum([char > "ɏ" for char in text])  # most other scripts are wider
-    return (columns + kind[0] - 1) // kind[0] * kind[1]
+    per_line, line_height = kind
+    return (columns + per_line - 1) // per_line * line_height
 
 
 def _offers_height(page: "Page") -> int:
@@ -50,8 +51,8 @@ def frame_height(page: "Page", has_levers: bool) -> int:
         "title": _text_height(page.title, TITLE),
         "headline": HEADLINE,
         "finding": _text_height(page.finding(), FINDING),
-        "chart": max(CHART_ALONE * (parts == ["chart"]), page.least_chart_height() + SLACK),
-        "levers": LEVERS * has_levers,
+        "chart": max(CHART_ALONE if parts == ["chart"] else 0, page.least_chart_height() + SLACK),
+        "levers": LEVERS if has_levers else 0,
         "inputs": INPUT * len(inputs),
         "notes": sum([_text_height(note.text, SMALL) for note in page.notes() if note.embedded]),
         "caption": _text_height(caption(page), SMALL),

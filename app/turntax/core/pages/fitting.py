@@ -8,6 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from turntax.core.model.run import Run
 
+WHOSE_LIMIT = {
+    "maxctx": " That is the model's context limit.",
+    "memory": " The device's memory holds no more.",
+    "hostmem": " The system's RAM holds no more.",
+}
+
 
 def misfit_words(run: "Run") -> tuple[str, str]:
     """What does not fit and at which turn, and by how much; two empty texts where the run fits."""
@@ -18,6 +24,12 @@ def misfit_words(run: "Run") -> tuple[str, str]:
     if limit[0] >= 0:
         return what, "Its context would pass the %s tokens that fit." % count(limit[0] // 1)
     return what, _shortfall(inputs, limit[1])
+
+
+def whose_limit(run: "Run") -> str:
+    """A sentence that names what limits the context; empty where not even the weights fit."""
+    limit = run.context_limit()
+    return WHOSE_LIMIT[limit[1]] if limit and limit[0] >= 0 else ""
 
 
 def _shortfall(inputs: dict[str, float], key: str) -> str:

@@ -127,7 +127,8 @@ def _tasks(page: "Page") -> "Regions":
     lines = dict.fromkeys(TASK_PLACES, "")
 
     def add(place: str, text: str, failed: bool, dismissable: bool) -> None:
-        lines[place] += html.note(CLEAR_RESULTS * (dismissable and not lines[place]) + text, failed)
+        button = CLEAR_RESULTS if dismissable and not lines[place] else ""
+        lines[place] += html.note(button + text, failed)
 
     for result in page.solved.get("tasks", ()):
         text = "<b>%s</b>: %s" % (escape(result["name"]), escape(result["text"]))

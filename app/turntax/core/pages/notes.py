@@ -126,7 +126,8 @@ def _overriding(setup: "Setup", suppliers: tuple[str, ...]) -> list[Note]:
     if not keys:
         return []
     named = ", ".join([html.assignment(key, typed[key]) for key in keys[:MOST_NAMED]])
-    more, verb = " and more" * (len(keys) > MOST_NAMED), "stands" if len(keys) == 1 else "stand"
+    more = " and more" if len(keys) > MOST_NAMED else ""
+    verb = "stands" if len(keys) == 1 else "stand"
     overridden = [setup.suppliers[key] for key in keys]
     whose = " and ".join([WHOSE[supplier] for supplier in suppliers if supplier in overridden])
     text = "Your own %s%s %s in place of %s." % (named, more, verb, whose)

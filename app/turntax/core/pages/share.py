@@ -19,7 +19,9 @@ IMAGE_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 
 def markdown_text(text: str) -> str:
     """Text that stays text in Markdown."""
-    return "".join(["\\" + char if char in MARKDOWN_SYNTAX else char for char in text])
+    for char in MARKDOWN_SYNTAX:  # the backslash is first
+        text = text.replace(char, "\\" + char)
+    return text
 
 
 def site(page: "Page") -> str:

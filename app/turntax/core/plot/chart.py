@@ -36,15 +36,14 @@ def text_width(text: str, font: float = FONT) -> float:
 
 def spread(wanted: list[float], low: float, high: float, apart: float) -> list[float]:
     """Ascending heights, moved as little as will leave them `apart` and within the bounds."""
-    # For each group of touching labels: how many, and the sum of the places that each wants for the first.
-    groups: list[list[float]] = []
+    groups: list[tuple[int, float]] = []  # of labels that touch: how many, and the best height for the lowest
     for height in wanted:
-        group = [1, height]
-        while groups and groups[-1][1] / groups[-1][0] + groups[-1][0] * apart > group[1] / group[0]:
-            size, total = groups.pop()
-            group = [size + group[0], total + group[1] - group[0] * size * apart]
-        groups.append(group)
-    heights = [total / size + i * apart for size, total in groups for i in range(int(size))]
+        size, start = 1, height
+        while groups and groups[-1][1] + groups[-1][0] * apart > start:  # it runs into the group below, so they join
+            below, their_start = groups.pop()
+            size, start = below + size, (below * their_start + size * (start - below * apart)) / (below + size)
+        groups.append((size, start))
+    heights = [start + i * apart for size, start in groups for i in range(size)]
     last = len(heights) - 1
     return [min(max(height, low + i * apart), high - (last - i) * apart) for i, height in enumerate(heights)]
 
@@ -168,7 +167,7 @@ class Chart:
         labels, top = sorted(labels), self.up(self.y_end) + TOP - 7
         valued = len(labels) * (2 * LINE + 1) <= top and not (self.narrow and len(labels) > 2)
         apart = 2 * LINE + 1 if valued else min(LINE, top / max(len(labels), 1))
-        shift = 7 * valued
+        shift = 7 if valued else 0
         heights = spread([self.up(label[0]) for label in labels], 3 + shift, top - shift, apart)
         for (y, x, name, value, tone), height in zip(labels, heights):
             if valued and value:  # first, or its ground would cover the name's descenders

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         parts: dict[str, str]
 
 
-_PROVIDER: "list[Callable[[str], list[Row]]]" = []
+_rows_of: "Callable[[str], list[Row]] | None" = None
 MOST_SUGGESTED = 8
 LONGEST_COMPARED = 80  # characters
 SPELLINGS = 3  # the first words of `search` are a row's id, its name and its short name
@@ -32,7 +32,8 @@ class CatalogNeeded(Exception):
 
 def provide(rows_of: "Callable[[str], list[Row]] | None") -> None:
     """Set where the rows of each section come from, or that there are none."""
-    _PROVIDER[:] = [rows_of] if rows_of else []
+    global _rows_of
+    _rows_of = rows_of
 
 
 def provide_json(text: str) -> None:
@@ -45,14 +46,14 @@ def provide_json(text: str) -> None:
 
 def is_provided() -> bool:
     """Whether `rows` can answer."""
-    return bool(_PROVIDER)
+    return _rows_of is not None
 
 
 def rows(section: str) -> "list[Row]":
     """The rows of "model", "device", "host", "workload", "hosted" or "published"."""
-    if not _PROVIDER:
+    if _rows_of is None:
         raise CatalogNeeded
-    return _PROVIDER[0](section)
+    return _rows_of(section)
 
 
 def letters(text: str) -> str:
@@ -89,7 +90,9 @@ def named(section: str, name: str) -> "Row":
     if row:
         return row
     near = matching(section, name) or _nearest(section, name)
-    choices = ", ".join([row["id"] for row in near[:MOST_SUGGESTED]]) + (" and others" * (len(near) > MOST_SUGGESTED))
+    choices = ", ".join([row["id"] for row in near[:MOST_SUGGESTED]])
+    if len(near) > MOST_SUGGESTED:
+        choices += " and others"
     raise InputError("The catalog has no %s %s. Choose from %s." % (section, quoted(name), choices))
 
 

@@ -57,7 +57,9 @@ def _ticked(link: Link, name: str, ticked: bool) -> tuple[str, str]:
     """The edit for one tick of an embed's list, such as show:T or parts:chart."""
     key, _, item = name.partition(":")
     listed = link.listed(key) or (entry(link.page).offered if key == "show" else EMBED_PARTS)
-    items = [other for other in listed if other not in (item, "none")] + [item] * ticked
+    items = [other for other in listed if other not in (item, "none")]
+    if ticked:
+        items.append(item)
     return key, ",".join(items) or ("none" if key == "show" else item)  # an embed keeps its last part
 
 

@@ -20,7 +20,7 @@ ONE_CARD = "none"  # the `split` that is noted for it
 
 def has_evidence(link: Link) -> bool:
     """Whether the link holds any measurement."""
-    return bool([key for key in EVIDENCE if key in link.texts]) or has_rates(link)
+    return any(key in link.texts for key in EVIDENCE) or has_rates(link)
 
 
 def has_rates(link: Link) -> bool:

@@ -34,8 +34,8 @@ class Choice:
     def __init__(self, device: str, cards: int = 1, backend: str = "", split: str = "layer") -> None:
         self.device, self.cards, self.backend = device, cards, backend
         self.split = split if cards > 1 else "layer"
-        options = [backend] * bool(backend) + ["tensor"] * (self.split == "tensor")
-        self.key = ":".join([("%dx" % cards if cards > 1 else "") + device] + options)
+        name = "%dx%s" % (cards, device) if cards > 1 else device
+        self.key = ":".join([word for word in (name, backend, self.split) if word not in ("", "layer")])
 
     def times(self, cards: int) -> "Choice":
         """The same with another count of cards."""

@@ -112,7 +112,7 @@ class Link:
     def mark(self, key: str, item: str, present: bool) -> None:
         """Put an item in a key's list, or take it out."""
         items = [other for other in self.listed(key) if other != item]
-        self.put(key, ",".join(sorted(items + [item] * present)))
+        self.put(key, ",".join(sorted(items + [item] if present else items)))
 
     def has_own_engine(self) -> bool:
         """Whether it gives W, k and B itself, and no part's numbers. Its names and points are then only labels."""

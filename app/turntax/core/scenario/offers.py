@@ -22,11 +22,15 @@ REPLACED = {
 
 def offered_rows(link: Link, sections: "Sequence[str]") -> "list[tuple[str, str, catalog.Row | None]]":
     """Each name in `offer`, the first of these sections that has it, and its row there; no row where none does."""
-    found: list[tuple[str, str, catalog.Row | None]] = []
-    for name in link.listed("offer"):
-        rows = [(name, section, catalog.find(section, name)) for section in sections]
-        found.append(([each for each in rows if each[2]] + [(name, "", None)])[0])
-    return found
+    return [_offered_row(name, sections) for name in link.listed("offer")]
+
+
+def _offered_row(name: str, sections: "Sequence[str]") -> "tuple[str, str, catalog.Row | None]":
+    for section in sections:
+        row = catalog.find(section, name)
+        if row:
+            return name, section, row
+    return name, "", None
 
 
 def has_pick(link: Link, section: str) -> bool:

@@ -15,6 +15,7 @@ PENDING = (
     '<span class="pending" data-pending><span>working…</span>'
     '<button type="button" class="plain" data-wake>Work it out</button></span>'
 )
+CARDS_TO_COME = '<div class="to-come"></div>'  # keeps their room, so that nothing moves when they arrive
 
 UNITS = ("s", "ms", "µs", "min", "h", "d", "GB")
 
@@ -69,8 +70,9 @@ def terms(pairs: "Sequence[tuple[str, str]]") -> str:
 
 def note(text: str, warning: bool = False, embedded: bool = True) -> str:
     """One item of the list beneath the levers."""
-    classes = " ".join(["warning"] * warning + ["whole-page"] * (not embedded))
-    return "<li%s%s>%s</li>" % (' class="%s"' % classes if classes else "", " data-notice" * warning, text)
+    if warning:
+        return '<li class="warning%s" data-notice>%s</li>' % ("" if embedded else " whole-page", text)
+    return "<li%s>%s</li>" % ("" if embedded else ' class="whole-page"', text)
 
 
 def notice(message: str, marked: bool = True) -> str:

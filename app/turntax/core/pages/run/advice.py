@@ -6,7 +6,7 @@ from turntax.core.text.formats import count, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from turntax.core.messages import Regions, Solved
+    from turntax.core.messages import Region, Regions, Solved
     from turntax.core.model.run import Run
     from turntax.core.scenario.levers import Lever
 
@@ -31,7 +31,8 @@ def ranking(every: "list[Lever]", wording: levers.Wording, misfit: bool, plain: 
 
 def to_come() -> "Regions":
     """The advice's regions, empty until the search for it has been made."""
-    return {"levers": {"html": "", "class": "cards three"}, "ranking": {"html": ""}, "what-if": {"hidden": True}}
+    cards: Region = {"html": html.CARDS_TO_COME, "class": "cards three"}
+    return {"levers": cards, "ranking": {"html": ""}, "what-if": {"hidden": True}}
 
 
 def savings(every: "list[Lever]", wording: levers.Wording) -> str:

@@ -48,7 +48,7 @@ def mark_turns(chart: Chart, run: Run) -> None:
     if crossover.case == "within":
         turns = fixed(crossover.turns or 0, 1)
         texts = ("Cache overtakes weights after %s turns" % turns, "Crossover at " + turns, "Crossover")
-        chart.marker(crossover.turns or 0, texts[chart.narrow :], "growth")
+        chart.marker(crossover.turns or 0, texts[1:] if chart.narrow else texts, "growth")
     elif not chart.narrow:
         chart.note(0, chart.y_end, [NO_MARKER[crossover.case]], "muted", 7, before=False)
     if misfit:
@@ -101,7 +101,7 @@ class Clock:
         if self.dashed:
             line = totals(self.dashed[1].curve(turns))
             chart.line(turns, line, "ink", DASHED, 1.5)
-            labels.append(self._label(line[-1], self.dashed[0][narrow], line[-1], "ink"))
+            labels.append(self._label(line[-1], self.dashed[0][1 if narrow else 0], line[-1], "ink"))
         if pinned:
             theirs = sampled(pinned, False)
             chart.line(theirs, totals(pinned.curve(theirs)), "ink", width=2.25)

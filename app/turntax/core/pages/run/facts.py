@@ -59,7 +59,7 @@ def memory_bar(setup: "Setup", run: "Run") -> str:
     in_ram = memory.on_host(inputs, context)
     verdict = "fits" if used <= inputs["memory"] * (1 + 1e-9) else "%s GB over" % number(used - inputs["memory"])
     if verdict == "fits" and context < run.largest_context:
-        verdict = "fits to the context limit"
+        verdict = "holds %s tokens" % count(context)
     if in_ram > inputs.get("hostmem", in_ram):
         verdict = "the RAM is full"
     addition = " + ".join(['<span class="%s">%s %s</span>' % (tone, number(gb), name) for tone, name, gb in sizes])

@@ -4,7 +4,7 @@ from turntax.core.fields import FIELDS, MACHINE, RUN, TERMS
 from turntax.core.model.run import PARTS, Run, floor_run
 from turntax.core.pages import naming
 from turntax.core.pages.base import Page
-from turntax.core.pages.fitting import misfit_words
+from turntax.core.pages.fitting import misfit_words, whose_limit
 from turntax.core.pages.notes import Note, setup_notes
 from turntax.core.pages.run import advice, charts, levers, words
 from turntax.core.pages.run.features import features
@@ -27,6 +27,7 @@ WITH_A_PICK = ("rate_low", "rate_high", "prefill_first", "floor", "offloaded")
 BASIS = {"floor": "at best: a floor", "estimate": "an estimate", "measured": "as measured"}
 MORE_LABELS = 50  # pixels; an estimate has more parts to name
 PICK = ' <button type="button" class="plain whole-page" data-opens="picker">Pick yours</button>'
+STRESS = '<b class="{0}">{1}</b>'
 CACHE_APART = "The cache is read at Bk = %s GB/s."
 
 
@@ -131,18 +132,14 @@ class RunPage(Page):
         return "%s%s for %s" % (about, self.time(self.run.total), counted(self.run.turns, "turn"))
 
     def finding(self) -> str:
-        return (
-            " ".join(misfit_words(self.run)) if self.misfit else plea_for_machine(self.setup) or self._dominant("{1}")
-        )
+        return self._finding("{1}", "")
 
-    def _finding_markup(self) -> str:
+    def _finding(self, stress: str, pick_button: str) -> str:
+        """Why the run does not fit, a plea for a machine, or what dominates it. `stress` is as in words.finding."""
         if self.misfit:
-            return misfit_words(self.run)[1] + self._whose_limit()
+            return misfit_words(self.run)[1] + whose_limit(self.run)
         plea = plea_for_machine(self.setup)
-        return plea + PICK if plea else self._dominant('<b class="{0}">{1}</b>')
-
-    def _dominant(self, stress: str) -> str:
-        return words.finding(self.run, self.parts, stress, self.wording.share)
+        return plea + pick_button if plea else words.finding(self.run, self.parts, stress, self.wording.share)
 
     def comparison(self) -> str:
         other = self.other
@@ -202,7 +199,7 @@ class RunPage(Page):
         inputs, plain = self.inputs, not (self.picked or self.misfit)
         regions: Regions = {
             "headline": {"html": self._headline(), "data-basis": self.setup.basis},
-            "finding": {"html": self._finding_markup()},
+            "finding": {"html": self._finding(STRESS, PICK)},
             "hint:B": {"text": CACHE_APART % number(inputs["Bk"]) if "Bk" in inputs else FIELDS["B"].hint},
             "hint:L": {"text": "Tool time alone." if "P" in inputs else FIELDS["L"].hint},
             "hint:W": {"text": "Read for each token." if self.picked else FIELDS["W"].hint},
@@ -234,9 +231,6 @@ class RunPage(Page):
             low, high = [html.figure(name, s, self.time(s)) for name, s in zip(("total_low", "total_high"), self.range)]
             basis += ": likely %s to %s" % (low, high)
         return "%s <span>for %s, %s</span>" % (total, counted(self.run.turns, "turn"), basis)
-
-    def _whose_limit(self) -> str:
-        return " That is the model's context limit." if self.misfit and self.misfit[1] == "maxctx" else ""
 
     def _facts(self) -> "Regions":
         setup, speeds, bar = self.setup, "", ""

@@ -47,7 +47,7 @@ def _stretches(run: Run) -> "Stretches":
         return [(1, run.turns, run.opening.base)]
     cycles, rest = divmod(run.turns - run.opening.turns, run.cycle.turns)
     rows = [(1, run.opening.turns, run.opening.base), (cycles, run.cycle.turns, run.keep), (1, rest, run.keep)]
-    return [row for row in rows if row[0] and row[1]]
+    return [(repeats, turns, first) for repeats, turns, first in rows if repeats and turns]
 
 
 def _times(repeats: int, turns: int) -> str:
@@ -56,9 +56,13 @@ def _times(repeats: int, turns: int) -> str:
 
 def _summed(stretches: "Stretches", rise: float) -> tuple[str, float]:
     """The sum of every context in these stretches: each one's turns times the mean of its first and last."""
-    rows = [(repeats, turns, first, first + (turns - 1) * rise) for repeats, turns, first in stretches if turns]
-    terms = ["%s × (%s + %s) ÷ 2" % (_times(row[0], row[1]), n(row[2]), n(row[3])) for row in rows]
-    return " + ".join(terms) or "0", sum([row[0] * row[1] * (row[2] + row[3]) / 2 for row in rows])
+    terms, total = [], 0.0
+    for repeats, turns, first in stretches:
+        if turns:
+            last = first + (turns - 1) * rise
+            terms.append("%s × (%s + %s) ÷ 2" % (_times(repeats, turns), n(first), n(last)))
+            total += repeats * turns * (first + last) / 2
+    return " + ".join(terms) or "0", total
 
 
 def _cache_steps(run: Run, reads: Reads, parts: dict[str, float]) -> "Steps":
@@ -79,7 +83,7 @@ def _cache_steps(run: Run, reads: Reads, parts: dict[str, float]) -> "Steps":
             under = turns_up_to(start, run.keep, rise)
             low = [(repeats, min(length, under), first) for repeats, length, first in stretches[1:]]
             text, lows = _summed(low, rise)
-            others = run.turns - sum([row[0] * row[1] for row in low])
+            others = run.turns - sum([repeats * length for repeats, length, _ in low])
             level, level_name = (others * start + lows) / run.turns, "C0′"
             name = "C0′: the mean of C0, or of the context where a compaction left less"
             steps.append(step(name, "(%s × %s + %s) ÷ %s" % (n(others), n(start), text, turns), level, "tokens"))

@@ -191,7 +191,7 @@ class SwarmPage(Page):
         }
         regions.update(self.in_view(article))
         if self.hasty and engine:
-            regions["levers"] = {"html": ""}
+            regions["levers"] = {"html": html.CARDS_TO_COME}
         elif not (self.brief and engine):  # an engine's levers take more than a frame
             regions["levers"] = {"html": self._levers()}
         if not self.brief:
