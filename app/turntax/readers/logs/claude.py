@@ -68,6 +68,8 @@ class ClaudeReader(RowReader):
         self.stopped: set[Thread] = set()  # the threads with a row from a reply's end
         self.totalled = self.totalled_context = self.totalled_output = 0  # the main requests that results cover
         self.model_totals: dict[tuple[str, int], Usage] = {}  # by session and model
+        self.last_counts: tuple[Row, str] | None = None  # the `usage` and the model that gave `last_usage`
+        self.last_usage = Usage(0, 0, -1)
         self.averaged = self.uncounted = False
 
     @staticmethod
@@ -104,10 +106,15 @@ class ClaudeReader(RowReader):
         usage = part(message, "usage")
         if usage.get("speed") == "fast" and "isSidechain" in row:  # a stream's totals go by the plain name
             model += "-fast"
-        self.record(thread, name, usage_of(usage, self.model(model)), when(row, "timestamp"))
+        if (usage, model) != self.last_counts:  # a reply has a row for each block, mostly with the same counts
+            self.last_usage = usage_of(usage, self.model(model))
+            self.last_counts = usage, model
+        self.record(thread, name, self.last_usage, when(row, "timestamp"))
         if message.get("stop_reason", "") is not None:
             self.stopped.add(thread)
-        self.questions.update(word(block, "id") for block in blocks(message) if block.get("name") in QUESTIONS)
+        for block in parts(message, "content"):
+            if block.get("name") in QUESTIONS:
+                self.questions.add(word(block, "id"))
 
     def take_input(self, row: Row, thread: Thread) -> None:
         """Note a tool's result, a person's message or a compaction's summary."""

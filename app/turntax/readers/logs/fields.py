@@ -55,11 +55,9 @@ def cached_tokens(row: Row, key: str) -> int:
     return -1 if row.get(key) is None else tokens(row, key)
 
 
-def context_tokens(row: Row, key: str, *cached: int) -> int:
-    """The input under a key plus the `cached` counts that it leaves out; 0 if the input is null, and so unknown."""
-    if row.get(key, 0) is None:
-        return 0
-    return tokens(row, key) + sum(max(count, 0) for count in cached)
+def context_tokens(row: Row, key: str, cached: int, written: int) -> int:
+    """The input under a key plus the cache's counts, which it leaves out; 0 if the input is null, and so unknown."""
+    return 0 if row.get(key, 0) is None else tokens(row, key) + max(cached, 0) + written
 
 
 def when(row: Row, key: str) -> float:
