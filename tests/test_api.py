@@ -141,3 +141,9 @@ def test_the_listings_hold_the_catalogs_figures():
     models, devices = (pd.DataFrame(rows).set_index("id") for rows in (turntax.models(), turntax.devices()))
     assert (models.k["qwen3-14b"], models.layers["qwen3-14b"]) == (QWEN_14B_K, 40)
     assert (devices.peak["rtx-4090"], devices.memory["rtx-4090"]) == (1008, 25.77)
+
+
+def test_only_machines_may_be_a_list_in_a_comparison():
+    assert len(turntax.compare(machines=["rtx-4090", "dgx-spark"])) == 2
+    with pytest.raises(turntax.InputError, match="T = "):
+        turntax.compare(T=["10", "200"])

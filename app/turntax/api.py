@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from turntax.catalog.compiled import provide_catalog
 from turntax.core.errors import InputError
@@ -33,8 +33,9 @@ def run(link: str = "", /, **inputs: Value) -> Report:
 
 def compare(link: str = "", /, **inputs: Value | list[str]) -> list[dict[str, Any]]:
     """A row for each machine, fastest first: `compare(model="gpt-oss-120b", machines="dgx-spark,4xrtx-3090")`."""
-    texts = {key: ",".join(each) if isinstance(each, list | tuple) else each for key, each in inputs.items()}
-    return report_of(checked_setup(link, texts, "compare")).rows
+    if isinstance(machines := inputs.get("machines"), list | tuple):
+        inputs["machines"] = ",".join(map(str, machines))
+    return report_of(checked_setup(link, cast("dict[str, Value]", inputs), "compare")).rows
 
 
 def cost(link: str = "", /, **inputs: Value) -> Report:

@@ -46,7 +46,7 @@ def spend_chart(bill: "Bill", pinned: "Bill | None", size: "Sequence[int]", dark
     chart.end_labels(labels)
     _mark_points(chart, bill, pinned)
     if hover:
-        chart.tips(turns[1:], [_tip(bill, turns[i], lower[i], spent[i]) for i in range(1, len(turns))])
+        chart.tips(turns[1:], (_tip(bill, turns[i], lower[i], spent[i]) for i in range(1, len(turns))))
     return chart
 
 

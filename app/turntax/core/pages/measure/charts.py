@@ -31,7 +31,7 @@ def fit_chart(trial: Trial, run: Run, size: "Sequence[int]", dark: bool, hover: 
     for context, seconds in points:
         chart.dot(context, seconds, "ink")
     if points and hover:
-        tips = [html.tip(count(c) + " tokens", [("Measured", duration(y))]) for c, y in points]
+        tips = (html.tip(count(c) + " tokens", [("Measured", duration(y))]) for c, y in points)
         chart.tips([context for context, _ in points], tips)
     return chart
 
@@ -48,5 +48,5 @@ def trace_chart(run: Run, trace: dict[str, list[float]] | None, size: "Sequence[
     chart.end_labels(
         [(contexts[-1], chart.x_end, "Your log" if trace else "Even turns", count(contexts[-1]), "growth")]
     )
-    chart.tips(turns, [html.tip("Request " + count(t), [("Context", count(c))]) for t, c in zip(turns, contexts)])
+    chart.tips(turns, (html.tip("Request " + count(t), [("Context", count(c))]) for t, c in zip(turns, contexts)))
     return chart
