@@ -18,7 +18,7 @@ LLAMA_SLOTS = 256  # the most that llama.cpp allows
 ALL_LAYERS = 999
 MICRO_BATCH = 512  # llama.cpp's default
 LARGEST_SHARE = 0.98  # vLLM refuses a share that is not free, and the driver takes some
-SAFE_IN_A_SHELL = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-/"
+SAFE_IN_A_SHELL = "0123456789._-/"  # beside the letters
 
 
 class Placement:
@@ -155,7 +155,8 @@ def swarm_flags(swarm: "Swarm", recommended: int, placement: Placement) -> dict[
 
 def shell_word(text: str) -> str:
     """A name that a shell takes as one plain word, and a program not as an option."""
-    return "".join([letter if letter in SAFE_IN_A_SHELL else "-" for letter in text]).lstrip("-")
+    kept = [char if "a" <= char <= "z" or "A" <= char <= "Z" or char in SAFE_IN_A_SHELL else "-" for char in text]
+    return "".join(kept).lstrip("-")
 
 
 def commands(flags: dict[str, list[str]], name: str = "", repo: str = "", quant: str = "") -> dict[str, str]:
