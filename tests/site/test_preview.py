@@ -43,8 +43,8 @@ def test_it_answers_as_cpython_does(bundles, tmp_path, page):
 
 
 def test_a_bundle_leaves_out_the_other_pages(bundles):
-    index = json.loads(gzip.decompress(bundles["run"]).partition(b"\n")[0])
-    assert [name for name, _ in index if name.endswith("/page.mpy")] == ["turntax/core/pages/run/page.mpy"]
+    index = json.loads(gzip.decompress(bundles["run"]).rpartition(b"\n")[2])
+    assert [name for name in index if name.endswith("/page.mpy")] == ["/turntax/core/pages/run/page.mpy"]
 
 
 def test_imports_are_followed_through_packages_and_names():

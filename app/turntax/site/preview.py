@@ -4,6 +4,7 @@ import ast
 import gzip
 import json
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from turntax.catalog.compiled import provide_catalog
@@ -14,7 +15,7 @@ from turntax.site.cache import cached
 from turntax.site.patches.micropython import patched_wasm
 from turntax.site.tools import SITE, output, run_time_imports, write_files
 
-PROGRAM = "preview_program"
+PROGRAM, FILES = "preview_program", "preview_files"
 
 
 def wasm() -> bytes:
@@ -68,22 +69,29 @@ def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
     return {path: (folder / path).with_suffix(".mpy").read_bytes() for path in sources}
 
 
-def packed(bytecode: dict[str, bytes]) -> bytes:
-    """A line of JSON with each file's name and size, then the files. Hosts would not gzip it, so it is gzipped here."""
-    index = [[path.removesuffix(".py") + ".mpy", len(code)] for path, code in bytecode.items()]
-    return gzip.compress(b"".join([json.dumps(index).encode(), b"\n", *bytecode.values()]), mtime=0)
+def packed(head: bytes, bytecode: dict[str, bytes]) -> bytes:
+    """The bytecode of FILES, that of each other module, and a line of JSON with their places.
+
+    Hosts would not gzip it, so it is gzipped here.
+    """
+    ends = list(accumulate(map(len, bytecode.values()), initial=len(head)))
+    places = dict(zip((f"/{path.removesuffix('.py')}.mpy" for path in bytecode), pairwise(ends), strict=True))
+    index = json.dumps(places, separators=(",", ":")).encode()
+    return gzip.compress(b"".join([head, *bytecode.values(), b"\n", index]), mtime=0)
 
 
 def bundles(app: dict[str, bytes], pages: Iterable[str]) -> dict[str, bytes]:
     """Each page's bundle. The registry imports a page by name, so the page's whole folder counts as imported."""
     sources = {path: code for path, code in app.items() if path.startswith("turntax/core/") and path.endswith(".py")}
-    sources[f"{PROGRAM}.py"] = (SITE / f"{PROGRAM}.py").read_bytes()
+    sources |= {f"{name}.py": (SITE / f"{name}.py").read_bytes() for name in (PROGRAM, FILES)}
+    sources["turntax/__init__.py"] = b""  # the real one is the Python API
     imports = {module_name(path): list(imported_names(source)) for path, source in sources.items()}
     bytecode = compiled(sources)
 
     def bundle(page: str) -> bytes:
         own = [module_name(path) for path in sources if path.startswith(f"turntax/core/pages/{page}/")]
         wanted = reachable(imports, [PROGRAM, *own])
-        return packed({path: code for path, code in bytecode.items() if module_name(path) in wanted})
+        modules = {path: code for path, code in bytecode.items() if module_name(path) in wanted}
+        return packed(bytecode[f"{FILES}.py"], modules)
 
     return {page: bundle(page) for page in pages}

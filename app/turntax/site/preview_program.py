@@ -4,32 +4,22 @@ import gc
 import io
 import json
 
+from turntax.core.memo import remembered
 from turntax.core.respond import respond
 from turntax.core.scenario import catalog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from turntax.core.scenario.catalog import Row
+    from collections.abc import Callable
 
 ANSWER_BYTES = 1 << 18  # room for a long answer from the start: MicroPython takes quadratic time to grow a text
 
 gc.threshold(-1)  # type: ignore[attr-defined]  # garbage is collected after an answer has left, not on the way to it
 
-section_texts: dict[str, str] = {}
-sections: "dict[str, list[Row]]" = {}
 
-
-def section(name: str) -> "list[Row]":
-    """A section of the catalog, read on first use."""
-    if name not in sections:
-        sections[name] = json.loads(section_texts.pop(name))
-    return sections[name]
-
-
-def offer(name: str, text: str) -> None:
-    """Take a section of the catalog as JSON."""
-    section_texts[name] = text
-    catalog.provide(section)
+def offer(text_of: "Callable[[str], str]") -> None:
+    """Provide the catalog, given the JSON of each section by name. A section is read on first use."""
+    catalog.provide(remembered(lambda name: json.loads(text_of(name))))
 
 
 def answer(message: str) -> str:

@@ -205,15 +205,15 @@ class RunPage(Page):
             "hint:W": {"text": "Read for each token." if self.picked else FIELDS["W"].hint},
         }
         regions.update(self._facts())
-        if plain:
-            regions["levers"] = {"html": levers.two_levers(self.halves(), self.wording), "class": "cards"}
         if not self.brief:
             regions.update(features(self.setup, self.run))
             regions.update(self._serving())
-        if self.hasty and not plain:
+        if self.hasty:
             regions.update(advice.to_come())
         elif not self.brief or (plain and self.draws("ranking")):  # a picked machine's levers take more than a frame
             regions.update(self._advice(plain))
+        if plain:
+            regions["levers"] = {"html": levers.two_levers(self.halves(), self.wording), "class": "cards"}
         article: dict[str, Callable[[], str]] = {
             "table": self._table,
             "compaction": lambda: advice.compaction(self.run, self.solved, self.wording),
