@@ -121,6 +121,13 @@ def test_past_the_cliff_the_page_names_the_host_cache_that_removes_it():
     assert (mended.cliff, mended.flags["llama.cpp"][-2:]) == (4, ["--cache-ram", "26400"])
 
 
+def test_unified_memory_keeps_no_more_caches_than_its_reserve_holds():
+    report = turntax.swarm(model="qwen3-4b", device="m4-16gb", T=1, agents=40)
+    cache = (12_000 + 400) * report.inputs["k"] / 1e9
+    assert report.cliff == report.source.swarm.slots + int(16 * 2**30 / 3e9 / cache)
+    assert "more than the system has free" in report.notices[0]
+
+
 def test_a_lost_cache_without_a_prompt_speed_is_said_to_be_unpriced():
     assert "at least" in text_of(swarm("kvmem=100")["finding"])
     assert "cannot be priced" in turntax.swarm(kvmem=100).notices[0]

@@ -174,3 +174,5 @@ def _supply_cache_memory(setup: Setup) -> None:
     setup.supply("machine", {"kvmem": spare})
     if setup.machine and "kvmem" in inputs:  # a picked machine has no more than that, whatever was typed
         inputs["kvmem"] = min(inputs["kvmem"], spare)
+    if setup.machine and not setup.machine.has_host and setup.link.page == "swarm":
+        setup.supply("machine", {"hostmem": setup.machine.memory()["reserve"]})  # all that is left for a host cache
