@@ -12,9 +12,10 @@ import { Tasks } from "./tasks.js";
 import { Viewport } from "./viewport.js";
 import { download, watchButtons } from "./buttons.js";
 
+// How long the full question waits: for a slider to rest after a `brief` one, and for a `hasty` answer to be painted.
 const REST_MS = 120;
+const PAINT_MS = 30;
 
-// A question whose answer leaves something out. The full one is asked once the reader rests.
 const isPartial = (question) => question?.brief || question?.hasty;
 
 export class Sheet {
@@ -149,7 +150,7 @@ export class Sheet {
     if (this.#flight) return;
     this.sharePanel?.draw();
     clearTimeout(this.#rest);
-    if (isPartial(this.#last)) this.#rest = setTimeout(() => this.ask(), REST_MS);
+    if (isPartial(this.#last)) this.#rest = setTimeout(() => this.ask(), this.#last.brief ? REST_MS : PAINT_MS);
     this.#release();
   }
 

@@ -99,10 +99,11 @@ def report_drag(playwright, site):
 
 
 def report_pick(playwright, site):
-    table("The picker, without Pyodide", "Opens", "First pick", "Median pick", "Slowest pick")
+    table("The picker, without Pyodide", "Opens", "First pick", "Median pick", "Slowest pick", "Median with advice")
     for page in [page for page in PAGES if page.name != "cost"]:  # Cost has a plain list
-        opens, *picks = response.pick_seconds(playwright, site + page.file)
-        row(page.tab, *map(duration, (opens, picks[0], statistics.median(picks), max(picks))))
+        opens, picks, advice = response.pick_seconds(playwright, site + page.file)
+        times = opens, picks[0], statistics.median(picks), max(picks), statistics.median(advice)
+        row(page.tab, *map(duration, times))
 
 
 def timed_row(name, runs):

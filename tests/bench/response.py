@@ -26,21 +26,26 @@ DRAG = """async (moving) => {
   repainted.disconnect(count);
   return [frames, painted.size].map((number) => (1000 * number) / (now - start));
 }"""
-# Milliseconds from a click to the frame that shows its answer: for opening the picker, and then for each pick.
+# Milliseconds from a click to the frames that show its figures and its advice: for opening the picker, then each pick.
 PICKS = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  async function timed(button) {
+  const isBusy = () => document.querySelector("[data-sheet][data-busy]");
+  async function timed(button, isWaiting) {
     const start = performance.now();
+    async function paintedAfter(waiting) {
+      do await frame(); while (waiting());
+      await new Promise((resolve) => setTimeout(resolve));
+      return performance.now() - start;
+    }
     button.click();
-    do await frame(); while (document.querySelector("[data-sheet][data-busy]"));
-    await new Promise((resolve) => setTimeout(resolve)); // that frame has been painted
-    return performance.now() - start;
+    return [await paintedAfter(isWaiting), await paintedAfter(isBusy)];
   }
-  const times = [await timed(document.querySelector("[data-opens=picker]"))];
+  const times = [await timed(document.querySelector("[data-opens=picker]"), isBusy)];
   for (let row = 0; row < 5; row++) {
     for (const kind of ["model", "device"]) {
-      const before = location.search;
-      times.push(await timed(document.querySelectorAll(`[data-tag="choices:${kind}"] button`)[row + 1]));
+      const before = location.search; // it changes in the same task as the figures
+      const button = document.querySelectorAll(`[data-tag="choices:${kind}"] button`)[row + 1];
+      times.push(await timed(button, () => location.search === before && isBusy()));
       if (location.search === before) throw Error("a pick changed nothing");
     }
   }
@@ -82,11 +87,12 @@ def drag_rates(playwright, address, engine):
 
 
 def pick_seconds(playwright, address):
-    """How long the picker takes to open on the preview, and then each of ten picks."""
+    """How long the picker takes to open on the preview, and then the figures and the advice of each of ten picks."""
     with fresh_profile(playwright) as context:
         page = opened(context, address, "preview")
         page.wait_for_load_state("networkidle")
-        return [milliseconds / 1000 for milliseconds in page.evaluate(PICKS)]
+        (opens, _), *picks = [(figures / 1000, advice / 1000) for figures, advice in page.evaluate(PICKS)]
+        return opens, *zip(*picks, strict=True)
 
 
 def memory(playwright, address, engine):

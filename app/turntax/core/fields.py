@@ -102,7 +102,7 @@ SWARM = (
 SWARM_TERMS = (
     Field("limit", "Response limit", "s", "Finds how many agents keep p95 within it.", (SMALLEST, 1e9)),
     Field("kvmem", "KV cache memory", "GB", "Derives slots and rate from the model on Run.", (SMALLEST, 1e6)),
-    Field("hostcache", "Host cache", "GB", "RAM for the caches of agents with no slot. Empty means 8 GiB.", (0, 1e6)),
+    Field("hostcache", "Host cache", "GB", "RAM for caches of agents with no slot. Empty is up to 8 GiB.", (0, 1e6)),
     Field("Bmove", "Cache move rate", "GB/s", "Between a slot and the host cache. Empty means 4.", (SMALLEST, 1e6)),
 )
 

@@ -34,6 +34,8 @@ class Bundle:
         return io.BytesIO(self.data[start:end])
 
 
-with open(__file__, "rb") as file:
-    os.mount(Bundle(file.read(os.stat(__file__)[6])), "/core")  # type: ignore[attr-defined]
+with open(__file__, "rb") as file:  # noqa: PTH123  # MicroPython has no pathlib
+    size = file.seek(0, 2)  # without a size, reading takes quadratic time
+    file.seek(0)
+    os.mount(Bundle(file.read(size)), "/core")  # type: ignore[attr-defined]
 sys.path.insert(0, "/core")
