@@ -22,7 +22,7 @@ from turntax.core.text.formats import duration, number
 from turntax.site.assemble import site_files
 
 DEVICES = {"desktop": (25, 1), "phone": (5, 4)}  # Mbit/s, and how many times slower the CPU is
-ROUNDS = {"desktop": 5, "pages": 3, "phone": 1, "engine": 5}
+ROUNDS = {"desktop": 5, "pages": 3, "phone": 1, "engine": 4}
 MILESTONES = {"drawn": "Figures and chart", "plotted": "Bokeh's chart", "pyodide": "Pyodide answers"}
 VISITS = ("first", "repeat")
 ENGINES = ("preview", "pyodide")

@@ -30,6 +30,7 @@ RUN = {"C0": 256, "D": 160, "N": 32, "T": 8, "R": 1, "L": 0.25, "cold": 1}
 SWARM = {"C0": 480, "D": 160, "N": 32, "T": 1, "R": 1, "L": 0.5, "agents": 4, "cv": 0, "kvmem": 0.005}
 SWARMS = {"caches kept in host memory": {}, "caches lost, `hostcache=0`": {"hostcache": 0}}
 TURNS_EACH = 12
+LONE_RUNS = 3  # in a round; their target is the tightest
 
 
 class Trial(NamedTuple):
@@ -88,14 +89,14 @@ def swarm_turns(server, random):
 
 
 def trials(model, random):
-    """One round. Each calibration comes right before the trials that rest on it, since a machine's speed drifts."""
-    link = calibrated(turntax.read(model)["link"], model, BENCH)
-    run = turntax.run(link, **RUN)
-    with serving(model, run.flags["llama.cpp"]) as server:
-        yield Trial(f"One agent's run of {RUN['T']} turns", "5%", run_seconds(server, random), run.total)
-    link = calibrated(link, model, BATCHED_BENCH)
+    """One round. Each trial has its own calibration right before it, since a machine's speed drifts."""
+    for _ in range(LONE_RUNS):
+        link = calibrated(turntax.read(model)["link"], model, BENCH)
+        run = turntax.run(link, **RUN)
+        with serving(model, run.flags["llama.cpp"]) as server:
+            yield Trial(f"One agent's run of {RUN['T']} turns", "5%", run_seconds(server, random), run.total)
     for name, changes in SWARMS.items():
-        swarm = turntax.swarm(link, **SWARM, **changes)
+        swarm = turntax.swarm(calibrated(link, model, BATCHED_BENCH), **SWARM, **changes)
         with serving(model, swarm.flags["llama.cpp"]) as server:
             slots, turns = server.ask("/props")["total_slots"], swarm_turns(server, random)
         label = f"Mean response of {SWARM['agents']} agents on {slots} slots, {name}"
@@ -103,14 +104,14 @@ def trials(model, random):
         yield Trial(label, "20%", fmean(seconds for seconds, _ in turns), swarm.response_mean, lost, len(turns))
 
 
-def print_row(rounds):
-    """One trial's means over the rounds, and its error in each."""
-    real, predicted = fmean(each.real for each in rounds), fmean(each.predicted for each in rounds)
-    errors = ", ".join(f"{each.predicted / each.real - 1:+.0%}" for each in rounds)
-    turns = sum(each.turns for each in rounds)
-    lost = f"{sum(each.lost for each in rounds)} of {turns}" if turns else ""
-    times = f"{real:.2f} s | {predicted:.2f} s | {predicted / real - 1:+.1%}"
-    print(f"| {rounds[0].name} | {times} | {rounds[0].target} | {errors} | {lost} |")
+def print_row(repeats):
+    """The means of one trial's repeats, and the range of their errors."""
+    real, predicted = fmean(each.real for each in repeats), fmean(each.predicted for each in repeats)
+    errors = [each.predicted / each.real - 1 for each in repeats]
+    turns = sum(each.turns for each in repeats)
+    lost = f"{sum(each.lost for each in repeats)} of {turns}" if turns else ""
+    times = f"{real:.2f} s | {predicted:.2f} s | {predicted / real - 1:+.1%} | {repeats[0].target}"
+    print(f"| {repeats[0].name} | {times} | {len(repeats)}: {min(errors):+.0%} to {max(errors):+.0%} | {lost} |")
 
 
 def report_engine(seed, rounds):
@@ -120,8 +121,8 @@ def report_engine(seed, rounds):
         return
     with tempfile.TemporaryDirectory() as scratch:
         model, random = write_model(Path(scratch, "model.gguf"), LAYERS, WIDTH), Random(seed)
-        results = [list(trials(model, random)) for _ in range(rounds)]
-    print(f"\n| On llama-server, means of {rounds} | Real | Predicted | Error | Target | Each round | Caches lost |")
+        results = [trial for _ in range(rounds) for trial in trials(model, random)]
+    print("\n| On llama-server, means | Real | Predicted | Error | Target | Trials, and their errors | Caches lost |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for trial in zip(*results, strict=True):
-        print_row(trial)
+    for name in dict.fromkeys(trial.name for trial in results):
+        print_row([trial for trial in results if trial.name == name])

@@ -96,6 +96,12 @@ def test_labels_say_what_differs(text, labels):
     assert [series.label.removeprefix("llama 8B Q4_0") for series in read_benchmark(text).series] == labels
 
 
+@pytest.mark.parametrize(("short", "kept"), [(400, []), (1250, [(64, 0.0008)])], ids=["starved", "busy"])
+def test_a_short_prompt_counts_only_where_it_beats_the_long_ones(short, kept):
+    (series,) = read_benchmark(bench({"pp128": short, "pp2048": 500, "tg32": 50})).series
+    assert series.prompts == [*kept, (1024, 0.002)]
+
+
 def test_a_later_table_takes_a_run_deeper():
     text = f"## My card\n{bench({'pp512': 9, 'tg32': 50})}## At depth\n{bench(DEEP | {'pp512': 1000}, n_ubatch=2048)}"
     (series,), (notice,) = read_benchmark(text)
@@ -164,7 +170,7 @@ def keyed(keys, rows):
 @pytest.mark.parametrize("text", [SWEEP_TABLE, keyed("pp tg n_kv speed_pp speed_tg", SWEEP)])
 def test_sweep_bench(text):
     (series,) = read_benchmark(text).series
-    assert series[:5] == ("Run 1", POINTS, PROMPTS, [], ModelFacts())
+    assert series[:5] == ("An unnamed model", POINTS, PROMPTS, [], ModelFacts())
 
 
 def test_a_loading_log_names_the_model_of_the_next_table_only():

@@ -109,9 +109,9 @@ def labels(settings: list[dict[str, str]]) -> list[str]:
     totals, seen = Counter(found), Counter[str]()
     for index, label in enumerate(found):
         seen[label] += 1
-        if totals[label] > 1 or not label:
+        if totals[label] > 1:
             found[index] = f"{label}, run {seen[label]}" if label else f"Run {seen[label]}"
-    return found
+    return [label or "An unnamed model" for label in found]
 
 
 def phrase(key: str, settings: dict[str, str], name: str) -> str:
@@ -132,15 +132,21 @@ def mean_points(pairs: Iterable[tuple[float, list[float]]]) -> list[Point]:
     return [(context, fmean(times[context])) for context in sorted(times)]
 
 
+def telling_prompts(run: Run) -> list[Test]:
+    """The prompts that kept the device busy: the full ones or else the longest, and any shorter that beat them all."""
+    times = {test: fmean(seconds) for test, seconds in run.times.items() if test.prompt}
+    enough = min(FULL_PROMPT, max((test.tokens for test in times), default=0))
+    fastest = min((seconds for test, seconds in times.items() if test.tokens >= enough), default=0)
+    return [test for test, seconds in times.items() if test.tokens >= enough or seconds < fastest]
+
+
 def series_of(run: Run, label: str) -> Series:
     """A run as points, prompt points and batched steps."""
-    prompts = [test for test in run.times if test.prompt]
-    shortest = min(FULL_PROMPT, max((test.tokens for test in prompts), default=0))
     steps = [Step(test.streams, test.context, fmean(run.times[test])) for test in generations(run) if test.streams > 1]
     return Series(
         label,
         mean_points((test.context, run.times[test]) for test in generations(run) if test.streams == 1),
-        mean_points((test.context, run.times[test]) for test in prompts if test.tokens >= shortest),
+        mean_points((test.context, run.times[test]) for test in telling_prompts(run)),
         sorted(steps),
         model_of(run.settings),
         machine_of(run.settings),
