@@ -63,7 +63,7 @@ def run_tables(page: RunPage) -> str:
     wording, spent = page.wording, sorted(page.parts.items(), key=lambda part: -part[1])
     parts = [(NAMES[part], page.time(time), wording.share(time / page.run.total)) for part, time in spent if time]
     levers = [
-        (lever.label, page.time(lever.total), wording.saving(lever), remark_on(lever, bool(page.misfit)))
+        (lever.label, page.time(lever.total), wording.saving(lever, "%s"), remark_on(lever, bool(page.misfit)))
         for lever in page.levers()
     ]
     return paragraphs(titled("Where the time goes", parts), titled("The run with one change", levers))

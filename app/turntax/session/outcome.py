@@ -10,7 +10,7 @@ from turntax.analysis.workload import Gaps, Workload
 from turntax.core.model.swarm import Swarm
 from turntax.core.pages.measure.agent import as_logged, swarm_link
 from turntax.core.scenario.resolve import Setup, resolve
-from turntax.core.text.formats import count, counted, duration, number
+from turntax.core.text.formats import count, counted, duration, number, rough_duration
 
 if TYPE_CHECKING:
     from turntax.core.messages import LogOutcome
@@ -31,19 +31,19 @@ def carried_words(setup: Setup, swarm: Swarm) -> str:
     return f"{number(setup.inputs['kvmem'])} GB holds {counted(swarm.slots, 'context')} of the largest size."
 
 
-def left_out(gaps: Gaps, reason: str) -> str:
-    """Some gaps, and the time in them."""
-    return f"{counted(gaps.number, 'gap')} {reason}" + (f" ({duration(gaps.seconds)})" if gaps.seconds else "")
-
-
 def extent(log: AgentLog, load: Workload, gap: float) -> list[str]:
     """What the log spans, and the waits that were left out."""
-    person = left_out(load.person_gaps, "before a message from a person")
-    return [
-        f"Context ran from {count(log.context_first)} to {count(log.context_last)} tokens"
-        f" in {counted(load.pieces, 'piece')}, with {count(log.output_tokens)} tokens of output.",
-        f"Left out: {person} and {left_out(load.long_gaps, f'over {duration(gap)}')}.",
-    ]
+    pieces = f" in {count(load.pieces)} pieces" if load.pieces > 1 else ""
+    span = f"Context ran from {count(log.context_first)} to {count(log.context_last)} tokens{pieces}"
+    kinds = {"before a message from a person": load.person_gaps, f"over {rough_duration(gap)}": load.long_gaps}
+    left_out = [gap_words(gaps, reason) for reason, gaps in kinds.items() if gaps.number]
+    said = [f"{span}, with {count(log.output_tokens)} tokens of output."]
+    return [*said, f"Left out: {' and '.join(left_out)}."] if left_out else said
+
+
+def gap_words(gaps: Gaps, reason: str) -> str:
+    """Some gaps, and the time in them."""
+    return f"{counted(gaps.number, 'gap')} {reason}" + (f" ({duration(gaps.seconds)})" if gaps.seconds else "")
 
 
 def assumptions(inputs: dict[str, float], load: Workload) -> list[str]:

@@ -2,8 +2,10 @@
 
 from turntax.core.model.bill import PARTS
 from turntax.core.model.prices import Prices
+from turntax.core.model.run import NOISE
 from turntax.core.pages.cost.pricing import first_too_long, rebilled
-from turntax.core.pages.cost.words import NAMES, WHOLE, saving
+from turntax.core.pages.cost.words import NAMES
+from turntax.core.pages.savings import WHOLE, Savings, ranking
 from turntax.core.scenario import catalog
 from turntax.core.scenario.levers import SCALINGS, Change, is_valid
 from turntax.core.scenario.parts import parse_part
@@ -30,22 +32,14 @@ CACHE_CASES = (
 
 def two_levers(bill: "Bill", figures: dict[str, float | None]) -> str:
     """Half the price and half the turns, and which one wins."""
-    cheaper, shorter = figures["dollars_half_price"] or 0, figures["dollars_half_turns"] or 0
-    cards = (
-        ("Half the price", "dollars_half_price", "Every token", cheaper, shorter),
-        ("Half the turns", "dollars_half_turns", counted((bill.run.turns + 1) // 2, "turn"), shorter, cheaper),
-    )
-    return "".join(
-        [
-            html.card(
-                label,
-                html.figure(name, total),
-                "<span>%s:</span> %s" % (change, saving(bill.total, total)),
-                "a tie" if abs(total - rival) <= bill.total * 1e-12 else "✓ wins" if total < rival else "",
-            )
-            for label, name, change, total, rival in cards
-        ]
-    )
+    wording, cards = Savings(bill.total, dollars), []
+    for label, name, change in (
+        ("Half the price", "dollars_half_price", "Every token"),
+        ("Half the turns", "dollars_half_turns", counted((bill.run.turns + 1) // 2, "turn")),
+    ):
+        total = figures[name] or 0
+        cards.append((label, name, total, "<span>%s:</span> %s" % (change, wording.effect(total))))
+    return wording.rivals(cards)
 
 
 def _changes(bill: "Bill", cheapest: "Bill | None") -> list[Change]:
@@ -65,13 +59,9 @@ def _changes(bill: "Bill", cheapest: "Bill | None") -> list[Change]:
 def savings(bill: "Bill", cheapest: "Bill | None") -> str:
     """The changes to the agent that save money, best first."""
     tried = [(rebilled(bill, change.values).total, change) for change in _changes(bill, cheapest)]
-    rows = []
-    for total, change in sorted(tried, key=lambda pair: (pair[0], pair[1].name)):
-        if total < bill.total * (1 - 1e-12):
-            name = '%s<span class="bar" style="width:%d%%"></span>' % (change.label, 100.5 - 100 * total / bill.total)
-            attempt = html.try_button(change.query, change.label)
-            rows.append(html.row((name, saving(bill.total, total), dollars(total), attempt)))
-    return html.table(("Change", "Effect", "New total", '<span class="unseen">Compare</span>'), rows) if rows else ""
+    tried.sort(key=lambda pair: (pair[0], pair[1].name))
+    wording = Savings(bill.total, dollars)
+    return ranking([wording.row(change, total) for total, change in tried if total < bill.total * (1 - NOISE)])
 
 
 def cache_cases(bill: "Bill", figures: dict[str, float | None]) -> str:
@@ -80,7 +70,7 @@ def cache_cases(bill: "Bill", figures: dict[str, float | None]) -> str:
     for name, case, remark in CACHE_CASES:
         total = figures[name]
         if total is not None:
-            effect = saving(bill.total, total)
+            effect = Savings(bill.total, dollars).effect(total)
             rows.append(html.row(("%s<small>%s</small>" % (case, remark), effect, WHOLE % html.figure(name, total))))
     return html.table(("Case", "Effect", "Total"), rows)
 

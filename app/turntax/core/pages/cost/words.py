@@ -1,7 +1,7 @@
 """A bill in sentences."""
 
 from turntax.core.model.bill import PARTS
-from turntax.core.text.formats import counted, dollars, escape, percent
+from turntax.core.text.formats import counted, escape, percent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ NAMES = {
     "compaction": ("Compaction", "Compacting the context", "compaction"),
 }
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-WHOLE = '<span class="whole">%s</span>'
 
 
 def day(date: str) -> str:
@@ -55,12 +54,3 @@ def crossover(bill: "Bill") -> str:
         return "never, with compaction" if found.case == "compacted" else "never"
     when = "from turn 2" if found.turns == 1 else "after " + counted(found.turns, "turn")
     return "beyond this run: " + when if found.case == "beyond" else when
-
-
-def saving(before: float, after: float) -> str:
-    """What a change saves or adds, in HTML."""
-    gain = before - after
-    if abs(gain) <= before * 1e-12:
-        return "no change"
-    verb, amount = "saves" if gain > 0 else "adds", WHOLE % dollars(abs(gain))
-    return "%s %s (%s)" % (verb, amount, percent(abs(gain) / before)) if before else "%s %s" % (verb, amount)

@@ -58,7 +58,7 @@ def compaction(run: "Run", solved: "Solved", wording: levers.Wording) -> str:
     window, total = best
     return text + "Of the windows that fit, compacting at %s makes it shortest: %s.%s %s" % (
         html.figure("best_window", window, count(window) + " tokens", "b"),
-        wording.time(total),
+        wording.written(total),
         "" if run.compactions else " " + FORGETS,
         "" if run.inputs.get("window") == window else html.edit_button("window", str(window), "Use that window"),
     )
