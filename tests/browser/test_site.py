@@ -19,11 +19,11 @@ from turntax.site.tools import files_in
 
 # Kilobytes sent for a link until its first chart, and until Pyodide answers. Each is the size reached; 3% more passes.
 BUDGETS = {
-    "run": (356, 8259),
-    "compare": (373, 8241),
-    "cost": (384, 8252),
-    "swarm": (355, 8258),
-    "measure": (333, 8236),
+    "run": (357, 8186),
+    "compare": (374, 8167),
+    "cost": (385, 8178),
+    "swarm": (356, 8185),
+    "measure": (334, 8162),
 }
 SLACK = 1.03
 IMAGE = re.compile(r'<meta property="og:image" content="([^"]+)">')

@@ -33,6 +33,7 @@ def test_micropythons_webassembly(caller):
         "core/util/throttle.js",
         "proj4/lib/index.js",
         "styles/icons.css.js",
+        bokehjs.RESTYLE,
         "exports.register_models",
         "function add_document_standalone",
         "})(this, function",
@@ -81,6 +82,8 @@ def test_a_plot_takes_its_columns_in_turn_and_paints_only_afterwards():
             log.push(`${name}(`); await null; plot.paint(); log.push(")") } });
         const [a, b] = [glyph("a"), glyph("b")];
         const plot = { renderer_views: new Map([[1, a], [2, b]]), paint: () => log.push("paint") };
+        const empty = { _paint_empty() {}, _paint_outline() {}, _paint_overlays() {} };
+        Object.assign(plot, empty, { canvas_view: { overlays: { prepare() {}, el: { style: {} } } } });
         plot.request_repaint = () => plot.paint();
         patch.paintWhenWhole(plot);
         const updates = [a.update_data(), b.update_data(), a.update_data()];

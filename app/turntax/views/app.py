@@ -17,7 +17,7 @@ from turntax.views.scenario import LOCK, Scenario
 from turntax.views.sheet import Sheet, standalone_sheet
 
 if TYPE_CHECKING:
-    from turntax.core.messages import Message, Readout
+    from turntax.core.messages import ChartModels, Message, Readout
 
 REST = 0.05  # seconds without a message before heavy work starts
 STEP = 0.008  # seconds of heavy work before waiting messages get their turn
@@ -75,6 +75,11 @@ class App(Pane):
     def link(self) -> str:
         """The current state as a query."""
         return write_link(self._session.setup.link)
+
+    @property
+    def columns(self) -> "ChartModels":
+        """All that its charts show, by tag."""
+        return {tag: values for chart in self._charts for tag, values in chart.shown.items()}
 
     def receive(self, message: "Message") -> None:
         """Answer a message, then start on its heavy work in place of any that is under way."""

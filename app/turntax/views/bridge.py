@@ -9,7 +9,6 @@ from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent
 
-from turntax.core.respond import respond
 from turntax.views.app import App
 
 PLAIN = {int, float, str}
@@ -43,18 +42,12 @@ class Bridge:
         self.post = post
         self.events: list[DocumentChangedEvent] = []
         self.attached = False
-        self.extra: dict[str, object] = {}
         self.document.on_change(self.collect)
         self.app.sheet.param.watch(lambda event: self.flush(event.new), "readout")
 
     def receive(self, text: str, data: bytes | None = None) -> None:
         """Answer a message from the page."""
-        message = json.loads(text) | ({} if data is None else {"bytes": data})
-        if not self.attached:
-            # A patch holds only what changes here, and the charts on screen have had another engine's changes.
-            self.extra = {"charts": respond(message)["charts"]}
-            self.attached = True
-        self.app.receive(message)
+        self.app.receive(json.loads(text) | ({} if data is None else {"bytes": data}))
 
     def collect(self, event: DocumentChangedEvent) -> None:
         """Keep a change for the next readout or, if none follows, for the end of this turn of the event loop."""
@@ -67,8 +60,10 @@ class Bridge:
         if readout == "null" and not self.events:
             return
         events = ColumnSerializer(references=self.references, deferred=False).encode(self.events)
-        rest = json.dumps(self.extra | {"patch": {"events": events}})
-        self.events, self.extra = [], {}
+        changes: dict[str, object] = {"patch": {"events": events}}
+        if not self.attached:  # a patch holds only what changed here, and another engine has drawn the page's charts
+            changes["charts"] = self.app.columns
+        self.events, self.attached, rest = [], True, json.dumps(changes)
         self.post(f'{{"readout": {readout}, {rest[1:]}')
 
 

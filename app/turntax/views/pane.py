@@ -71,7 +71,7 @@ class Chart(Pane):
         self.chart = chart
         self.plot = chart_plot(chart)
         self._models = tagged(self.plot)
-        self._shown: ChartModels = {}
+        self.shown: ChartModels = {}
         if on_page:
             return
         if chart not in RunPage.CHARTS:
@@ -99,8 +99,8 @@ class Chart(Pane):
         """Give its models those of a readout's columns that are theirs and have changed."""
         with validate(False):
             for tag, model in self._models.items():
-                if tag in charts and self._shown.get(tag) != charts[tag]:
-                    self._shown[tag] = charts[tag]
+                if tag in charts and self.shown.get(tag) != charts[tag]:
+                    self.shown[tag] = charts[tag]
                     model.update(**charts[tag])
 
     def redraw(self) -> None:

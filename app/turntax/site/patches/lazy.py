@@ -7,7 +7,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from turntax.site.patches import PatchError
+from turntax.site.patches import PatchError, replaced
 
 PACKAGES = """
     panel panel/io panel/layout panel/models panel/pane panel/template panel/theme panel/widgets
@@ -16,6 +16,9 @@ PACKAGES = """
 """
 # Each of these modules defines an object of its own name, which has to replace it in the package.
 EAGER = {"cache", "config", "depends", "state"}
+# Every component imports the default design, and that imports all widgets to colour one of them.
+DESIGN = "panel/theme/native.py"
+NO_WIDGETS = "from ..widgets.indicators import Number", "class Number: ..."
 LOOKUP = """
 def __getattr__(name, homes={homes!r}):
     from importlib import import_module
@@ -79,7 +82,9 @@ def defer_imports(site_packages: Path) -> None:
     """Rewrite the packages in place."""
     try:
         sources = {name: lazy_source(site_packages / name) for name in PACKAGES.split()}
+        design = replaced("lazy.py", (site_packages / DESIGN).read_text(encoding="utf-8"), *NO_WIDGETS)
     except FileNotFoundError as error:
         raise PatchError("lazy.py", f"there is no {Path(error.filename).relative_to(site_packages)}") from error
+    (site_packages / DESIGN).write_text(design, encoding="utf-8")
     for name, source in sources.items():
         (site_packages / name / "__init__.py").write_text(source, encoding="utf-8")
