@@ -45,11 +45,27 @@ def test_bokehjs(target):
         bokehjs.trimmed(source.replace(target, "moved"), ["Plot"])
 
 
-@pytest.mark.parametrize("files", [{}, {"panel/__init__.py": b"from panel.pane import HTML"}])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"panel/__init__.py": b"from panel.pane import HTML"},
+        {"panel/__init__.py": b"from .pane import HTML\ntype Newer = HTML"},
+    ],
+)
 def test_lazy_packages(tmp_path, files):
     write_files(tmp_path, files)
     with pytest.raises(PatchError, match=r"patches/lazy\.py"):
         lazy.defer_imports(tmp_path)
+
+
+def test_a_modules_names_are_found_although_its_syntax_is_newer_than_this_python(tmp_path):
+    files = {
+        "shapes/__init__.py": b"from .round import *\n__all__ = ['Square']\n",
+        "shapes/round.py": b"__all__ = (\n    'Circle',  # (round)\n    'Oval',\n)\n\nnewer syntax = Circle | Oval\n",
+    }
+    write_files(tmp_path, files)
+    assert list(lazy.public_names(tmp_path / "shapes")) == ["Circle", "Oval", "Square"]
 
 
 def on_node(patch, script):

@@ -4,6 +4,7 @@
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +20,10 @@ EAGER = {"cache", "config", "depends", "state"}
 # Every component imports the default design, and that imports all widgets to colour one of them.
 DESIGN = "panel/theme/native.py"
 NO_WIDGETS = "from ..widgets.indicators import Number", "class Number: ..."
+OLDEST_PYTHON = (3, 11)  # that runs the build
+# Bokeh's modules have newer syntax than that, so only the statements that export names are parsed. Such a statement
+# goes on while its lines start with a space, a closing bracket or a comment.
+EXPORTS = re.compile(r"^(?:__all__ = |from \S+ import \*).*(?:\n+[ )\]#].*)*", re.MULTILINE)
 LOOKUP = """
 def __getattr__(name, homes={homes!r}):
     from importlib import import_module
@@ -34,10 +39,11 @@ def __getattr__(name, homes={homes!r}):
 def public_names(module: Path) -> Iterator[str]:
     """What `import *` would take from a module or package: the strings in its __all__, and its own star imports."""
     source = module / "__init__.py" if module.is_dir() else module.with_suffix(".py")
-    for node in ast.parse(source.read_bytes()).body:
+    exports = "\n".join(EXPORTS.findall(source.read_text(encoding="utf-8")))
+    for node in ast.parse(exports).body:
         if is_export_list(node):
             yield from (item.value for item in ast.walk(node) if isinstance(item, ast.Constant))  # type: ignore[misc]
-        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        elif isinstance(node, ast.ImportFrom):
             yield from public_names(source.parent.joinpath(*str(node.module).split(".")))
 
 
@@ -61,7 +67,7 @@ def lazy_source(package: Path) -> str:
     homes: dict[str, tuple[str, str | None]] = {}
     # Panel's circular imports resolve only in this order.
     kept = ["from . import io, reactive"] if package.name == "panel" else []
-    body = ast.parse((package / "__init__.py").read_bytes()).body
+    body = ast.parse((package / "__init__.py").read_bytes(), feature_version=OLDEST_PYTHON).body
     body = [node for node in body if not is_export_list(node) and getattr(node, "name", None) != "__getattr__"]
     used = {part.id for node in body for part in ast.walk(node) if isinstance(part, ast.Name)}
     for node in body:
@@ -85,6 +91,8 @@ def defer_imports(site_packages: Path) -> None:
         design = replaced("lazy.py", (site_packages / DESIGN).read_text(encoding="utf-8"), *NO_WIDGETS)
     except FileNotFoundError as error:
         raise PatchError("lazy.py", f"there is no {Path(error.filename).relative_to(site_packages)}") from error
+    except SyntaxError as error:
+        raise PatchError("lazy.py", f"the oldest Python that runs the build cannot parse {error.text!r}") from error
     (site_packages / DESIGN).write_text(design, encoding="utf-8")
     for name, source in sources.items():
         (site_packages / name / "__init__.py").write_text(source, encoding="utf-8")
