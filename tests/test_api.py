@@ -145,5 +145,6 @@ def test_the_listings_hold_the_catalogs_figures():
 
 def test_only_machines_may_be_a_list_in_a_comparison():
     assert len(turntax.compare(machines=["rtx-4090", "dgx-spark"])) == 2
+    assert turntax.compare(machines=np.array(["rtx-4090", "rtx-3090"])) == turntax.compare(machines="rtx-4090,rtx-3090")
     with pytest.raises(turntax.InputError, match="T = "):
         turntax.compare(T=["10", "200"])

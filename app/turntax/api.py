@@ -31,9 +31,10 @@ def run(link: str = "", /, **inputs: Value) -> Report:
     return report_of(checked_setup(link, inputs, "run"))
 
 
-def compare(link: str = "", /, **inputs: Value | list[str]) -> list[dict[str, Any]]:
+def compare(link: str = "", /, **inputs: Value | Iterable[str]) -> list[dict[str, Any]]:
     """A row for each machine, fastest first: `compare(model="gpt-oss-120b", machines="dgx-spark,4xrtx-3090")`."""
-    if isinstance(machines := inputs.get("machines"), list | tuple):
+    machines = inputs.get("machines")
+    if isinstance(machines, Iterable) and not isinstance(machines, str):
         inputs["machines"] = ",".join(map(str, machines))
     return report_of(checked_setup(link, cast("dict[str, Value]", inputs), "compare")).rows
 
