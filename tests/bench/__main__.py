@@ -128,6 +128,10 @@ def report_files(playwright, site, random):
             for scale in SCALES:
                 path = write(Path(scratch), random, scale)
                 timed_row(f"{name}, {number(path.stat().st_size / 1e6, 2)} MB", [features.file_seconds(page, path)])
+        table("Refusing 19.5 MB, medians of 3", "Page", "Command", "API")
+        for name, write in workloads.UNRELATED.items():
+            path = write(Path(scratch), random)
+            timed_row(name, [features.file_seconds(page, path, readable=False) for _ in range(3)])
 
 
 def report_sweeps(random):

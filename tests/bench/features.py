@@ -1,5 +1,6 @@
 """Time a link or a file to its last result, through the page, the command and the API."""
 
+import contextlib
 import subprocess
 import sys
 import time
@@ -18,7 +19,7 @@ OPEN_LINK = """async (query) => {
   while (document.querySelector("[data-pending]")) await frame();
   return [answered, performance.now() - start];
 }"""
-# Starts the clock when a file is chosen, and stops it when the file is read and nothing is pending.
+# Starts the clock when a file is chosen, and stops it when it is refused, or is read and nothing is pending.
 WATCH_FILE = """() => {
   const status = document.querySelector('[data-tag="tasks:files"]');
   const isRead = () => status.textContent.includes(": Read ");
@@ -27,8 +28,7 @@ WATCH_FILE = """() => {
     const start = performance.now();
     do await new Promise(requestAnimationFrame);
     while (!status.querySelector(".warning") && (!isRead() || document.querySelector("[data-busy], [data-pending]")));
-    if (!isRead()) throw Error(status.textContent);
-    return performance.now() - start;
+    return [isRead(), performance.now() - start];
   });
 }"""
 
@@ -39,9 +39,9 @@ def seconds_of(call):
     return time.perf_counter() - start
 
 
-def command_seconds(*arguments):
+def command_seconds(*arguments, check=True):
     command = [sys.executable, "-m", "turntax", *map(str, arguments), "--json"]
-    return seconds_of(lambda: subprocess.run(command, check=True, capture_output=True))
+    return seconds_of(lambda: subprocess.run(command, check=check, capture_output=True))
 
 
 def link_seconds(page, file, query):
@@ -51,10 +51,16 @@ def link_seconds(page, file, query):
     return *on_page, command_seconds("report", link), seconds_of(lambda: turntax.report(link))
 
 
-def file_seconds(page, path):
-    """On the page, by the command and by the API."""
+def file_seconds(page, path, readable=True):
+    """To read a file or else to refuse it: on the page, by the command and by the API."""
     start_over(page)
     page.evaluate(WATCH_FILE)
     page.locator("input[type=file]").set_input_files(path)
-    on_page = page.evaluate("reading") / 1000
-    return on_page, command_seconds("read", path), seconds_of(lambda: turntax.read(path))
+    was_read, milliseconds = page.evaluate("reading")
+    assert was_read == readable, path
+
+    def read():
+        with contextlib.nullcontext() if readable else contextlib.suppress(turntax.InputError):
+            turntax.read(path)
+
+    return milliseconds / 1000, command_seconds("read", path, check=readable), seconds_of(read)

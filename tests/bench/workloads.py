@@ -195,3 +195,27 @@ TEXTS = {
     "CSV of requests": request_table,
 }
 FILES = {"GGUF": gguf} | {name: written(make) for name, make in TEXTS.items()}
+
+
+def unrelated(start, line, end):
+    """A file of 19.5 MB, which is just within what is read whole."""
+
+    def write(folder, random):
+        path, size = folder / "unrelated.log", 19_500_000 // len(line(random))
+        path.write_text(start + "".join(line(random) for _ in range(size)) + end, encoding="utf-8")
+        return path
+
+    return write
+
+
+def event(random):
+    return json.dumps({"id": random.randrange(1000, 9999), "type": "user", "ms": f"{random.random():.3f}"})
+
+
+UNRELATED = {
+    "A web server's log": unrelated("", lambda random: f'"GET /item/{random.random():.6f} HTTP/1.1" 200\n', ""),
+    "JSON lines": unrelated("", lambda random: event(random) + "\n", ""),
+    "A JSON document": unrelated('{"messages": [', lambda random: event(random) + ",\n", "{}]}"),
+    "A CSV": unrelated("id,share\n", lambda random: f"{random.randrange(1000, 9999)},{random.random():.4f}\n", ""),
+    "A log with timing words": unrelated("", lambda random: f"job done, eval time = {random.random():.2f} ms\n", ""),
+}
