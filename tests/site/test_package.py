@@ -18,7 +18,8 @@ def test_the_wheel_holds_all_that_a_build_needs(tmp_path):
 
 def test_the_host_gets_the_same_panel_as_the_browser():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    assert set(project["optional-dependencies"]["panel"]) <= set(parts.browser_requirements())
+    host_only = set(project["optional-dependencies"]["panel"]) - set(parts.browser_requirements())
+    assert host_only == {"linkify-it-py<3"}  # the browser renders no Markdown
 
 
 def test_the_model_and_the_build_need_no_panel():
