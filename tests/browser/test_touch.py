@@ -118,3 +118,18 @@ def test_the_tab_key_goes_down_the_inputs_and_turns_back_only_for_the_cards(page
         page.keyboard.press("Tab")
     assert len(bottoms) > 20
     assert sum(later < earlier - 20 for earlier, later in pairwise(bottoms)) <= 1
+
+
+def test_no_time_in_the_ranking_breaks_across_lines(page):
+    times = page.locator("[data-tag=ranking] .whole")
+    heights = times.evaluate_all("times => times.map((time) => time.offsetHeight)")
+    assert len(heights) > 10
+    assert max(heights) < 26  # one line of 13px text
+
+
+@pytest.mark.parametrize("width", [320, 360, 390])
+def test_a_headline_shows_all_of_its_words_on_a_limit(visit, width):
+    page = visit("swarm.html?limit=120", script=SAVE_DATA, **PHONE | {"viewport": {"width": width, "height": 640}})
+    words = page.locator(".headline > span")
+    expect(words).to_contain_text("pending")
+    assert words.evaluate("words => words.scrollHeight - words.clientHeight") <= 1

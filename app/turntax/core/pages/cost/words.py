@@ -36,15 +36,16 @@ def finding(bill: "Bill", stress: str) -> str:
     text = "%s is the largest cost (%s)" % (stress.format(tone, name), percent(parts[largest] / bill.total))
     growing = bill.run.inputs["D"] and not compacts
     if largest in ("read", "missed"):
-        why = ": each turn pays for all of it again" + (", so it is quadratic in the turns." if growing else ".")
-        return text + (", even with compaction." if compacts else why)
+        if growing:
+            return text + ": paid again each turn, it rises with the square of the turns."
+        return text + (", even with compaction." if compacts else ": each turn pays for all of it again.")
     if not parts["read"]:
         return text + "."
     share = percent(parts["read"] / bill.total)
     if compacts:
         return "%s. Compaction holds %s to %s." % (text, stress.format("growth", "re-reading"), share)
     reading = stress.format("growth", NAMES["read"][1])
-    return ("%s. %s (%s) is quadratic in the turns." if growing else "%s. %s is %s.") % (text, reading, share)
+    return ("%s. %s (%s) rises with the square of the turns." if growing else "%s. %s is %s.") % (text, reading, share)
 
 
 def crossover(bill: "Bill") -> str:

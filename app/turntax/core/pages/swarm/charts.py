@@ -71,7 +71,7 @@ class Curves:
         bound = [row[1 if rises else 2] for row in self._bounds]
         points = [each.throughput if rises else each.response or each.exact_response for each in self.answers]
         top = max(bound + points + [max(curve.exact[name] + [0]) for curve in self._curves])
-        chart = Chart(size, dark, self.end, top * (1.3 if rises else 1.12), right=4)
+        chart = Chart(size, dark, self.end, top * (1.3 if rises else 1.12), right=9)
         chart.axes("agents", "Throughput, tokens/s" if rises else "Mean response", timed=not rises)
         tone = "weights" if rises else "growth"
         if bound:

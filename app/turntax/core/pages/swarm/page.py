@@ -169,8 +169,9 @@ class SwarmPage(Page):
     def regions(self) -> "Regions":
         swarm, engine = self.swarm, bool(self.swarm.engine)
         said = words.Words(self.answer, self.time, markup=True)
+        headline = html.unbroken("<strong>%s</strong> <span>%s</span>" % said.headline())
         regions: Regions = {
-            "headline": {"html": html.unbroken("<strong>%s</strong> <span>%s</span>" % said.headline())},
+            "headline": {"html": headline, "data-limited": "limit" in self.inputs},
             "finding": {"html": html.unbroken(said.finding())},
             "charts": {"data-single": self._shows_capacity("throughput")},
             "engine-inputs": {"hidden": not engine},
