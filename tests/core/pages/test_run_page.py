@@ -146,6 +146,10 @@ def test_a_calibrated_run_says_so_and_caps_the_byte_levers():
     assert ["at most" in card for card in readout["levers"]["html"].split("</div>")[:2]] == [True, False]
 
 
+def test_a_pin_names_a_missing_feature_once():
+    assert text_of(shown("draft=3&accept=0.6&draft_cost=0.1&pin=T:80")["difference"]).endswith("with no speculation.")
+
+
 def test_a_pin_draws_both_runs_and_states_the_difference():
     readout = shown("W=7&pin=W:14")
     assert "4 min 40 s shorter (21.9%)" in text_of(readout["difference"])

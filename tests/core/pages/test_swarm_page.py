@@ -128,6 +128,14 @@ def test_unified_memory_keeps_no_more_caches_than_its_reserve_holds():
     assert "more than the system has free" in report.notices[0]
 
 
+def test_a_change_that_changes_nothing_is_not_offered():
+    assert ["think time" in text_of(swarm(link)["levers"]) for link in ("think=1", "think=0")] == [True, False]
+
+
+def test_a_model_without_a_machine_is_not_credited_with_the_default_rate():
+    assert "Pick a machine to time gpt-oss" in text_of(swarm("model=gpt-oss-120b")["subject"])
+
+
 def test_a_lost_cache_without_a_prompt_speed_is_said_to_be_unpriced():
     assert "at least" in text_of(swarm("kvmem=100")["finding"])
     assert "cannot be priced" in turntax.swarm(kvmem=100).notices[0]
@@ -252,7 +260,7 @@ def test_the_pinned_point_is_drawn():
 @pytest.mark.parametrize(
     ("link", "reason"),
     [
-        ("", "leaves a fifth of that spare"),
+        ("", "leaves at least a fifth spare"),
         ("slots=1&think=0", "full at 1 agent, and has no room for a second"),
         ("think=0", "each has a slot of its own"),
         ("kvmem=60&k=20000&T=10", "but 31 would double"),

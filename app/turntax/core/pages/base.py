@@ -1,5 +1,6 @@
 """What every page has: its inputs, a finding, charts, a comparison and a way to be shared."""
 
+from turntax.core.fields import NEEDS
 from turntax.core.pages import naming
 from turntax.core.pages.notes import Note, notice_text
 from turntax.core.registry import entry
@@ -196,6 +197,8 @@ class Page:
         """The pinned scenario's names and values where they differ from this one's."""
         ours, theirs = self.setup, self.pinned or self.setup
         keys = [key for key in self.telling() if theirs.inputs.get(key) != ours.inputs.get(key)]
+        idle = [term for term, needed in NEEDS if needed not in theirs.inputs and term not in FEATURES]
+        keys = [key for key in keys if key not in idle]  # "no speculation" says it for all of that feature's terms
         # What follows from a name or from another input is no difference of its own.
         causes = [key for key in keys if {ours.origin(key), theirs.origin(key)} & {"typed", "off", "workload"}]
         named = [self.names(theirs) or "nothing picked"] if self.names(theirs) != self.names(ours) else []

@@ -41,10 +41,16 @@ def _ways_to_fit(setup: "Setup") -> list[Change]:
     return stop + [Change("slots", "Twice the memory", _scalings(setup.inputs)[2].values, {})]
 
 
+def _now(setup: "Setup", change: Change) -> dict[str, float | None]:
+    """The present values of the inputs that a change sets."""
+    return {key: setup.inputs.get(key) for key in change.values}
+
+
 def levers(setup: "Setup", swarm: Swarm) -> list[tuple[Change, Swarm]]:
     """Up to three changes, each with the swarm that results."""
     changes = _scalings(setup.inputs) if swarm.fits else _ways_to_fit(setup)
     if swarm.fits and swarm.engine and setup.machine:  # a picked machine has no more memory to give
         changes[2:] = [change for change, usual in smaller_formats(setup, "kvquant") if usual][:1]
+    changes = [change for change in changes if change.texts or change.values != _now(setup, change)]  # twice 0 is 0
     results = [(change, swarm_of(change.made_to(setup))) for change in changes]
     return [result for result in results if result[1].fits]

@@ -98,6 +98,8 @@ class SwarmPage(Page):
         if not swarm.engine:
             named = naming.chosen(self.setup)
             slots = "%s of %s tokens/s" % (counted(swarm.slots, "slot"), number(swarm.rate))
+            if self.setup.model.shape and not self.setup.machine and self.setup.origin("rate") == "default":
+                return "Agents take turns on %s. Pick a machine to time %s." % (slots, named)
             return "Agents take turns on " + slots + (", with %s." % named if named else ".")
         text = "Agents of up to %s tokens share %s%s."
         return text % (count(swarm.engine.context), naming.engine_words(self.setup), BASIS[self.setup.basis])

@@ -89,7 +89,7 @@ class Words:
             return "%s, but %s%s would double a lone agent's response." % (full, waves, count(agents + 1))
         if agents == swarm.slots > swarm.target or swarm.target < 1:
             return "%s, and %s." % (full, "has no room for a second" if agents == 1 else "each has a slot of its own")
-        return "%s, and the advice leaves a fifth of that spare." % full
+        return "%s, and the advice leaves at least a fifth spare." % full
 
     def response(self) -> str:
         """The mean response. Turns less varied than exponential ones lie between the bound and the exact mean."""
