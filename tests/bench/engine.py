@@ -22,8 +22,9 @@ MISSING = (
 )
 LAYERS, WIDTH = 8, 512
 TOOL_SECONDS = 600
-# Prompts have 128 new tokens or more: on a CPU, llama.cpp's attention is several times slower for a handful.
-BENCH = "llama-bench -t 1 -fa 1 -p 128 -n 32 -d 0,512,1024,1536 -r 3"
+# Each turn prefills 129 tokens: the new ones, and the last of the reply. On a CPU, llama.cpp takes a third longer for
+# each of 129 than of 128, and several times longer for a handful. So the calibration's prompts have that very size.
+BENCH = "llama-bench -t 1 -fa 1 -p 129 -n 32 -d 0,512,1024,1536 -r 3"
 BATCHED_BENCH = "llama-batched-bench -t 1 -fa on -c 4096 -npp 128,480,1280 -ntg 32 -npl 1,2"
 RUN = {"C0": 256, "D": 160, "N": 32, "T": 8, "R": 1, "L": 0.25, "cold": 1}
 # Every agent stays at one context, as the Swarm assumes. `kvmem` holds two slots of 512 tokens.
