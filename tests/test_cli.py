@@ -127,7 +127,7 @@ def test_bandwidths_are_printed_only_for_a_known_model(command, tmp_path):
 
 def test_a_log_that_does_not_fit_prints_what_would_make_it(command, tmp_path):
     (log := tmp_path / "session.jsonl").write_text(claude_session(20), encoding="utf-8")
-    assert "To make it fit: Cache at q8_0" in command("read", log, "--link", "W=10&k=1e6&kbits=16&memory=12&B=500")
+    assert "To make it fit: Cache at q8_0" in command("read", log, "--link", "W=10&k=1e6&kbits=16&memory=12")
 
 
 @pytest.mark.parametrize("page", NAMES)

@@ -30,7 +30,7 @@ from turntax.session import giving
 from turntax.session.outcome import crowd_of, outcome_of
 
 Record = dict[str, Any]
-NO_MACHINE = "To replay this run on your machine, pick a model and a device, or give a benchmark."
+NO_MACHINE = "No machine is chosen, so `replay` is on the reference's default engine. Pick a model and a device."
 
 
 def reading_at(source: str | PathLike[str]) -> Reading:
@@ -127,19 +127,16 @@ def log_found(log: AgentLog, link: Link, number: int | None) -> tuple[Setup, Rec
 
 
 def replayed(log: AgentLog, load: Workload, setup: Setup) -> Record:
-    """The run on the reader's engine. Until they choose one there are no figures: the default is nobody's machine."""
-    if not setup.has_engine:
-        figures = dict.fromkeys(("replay", "replay_error", "replay_engine", "recommended"))
-        return figures | {"remedies": [], "notices": [NO_MACHINE, *log.notices, *load.notices]}
-    outcome = finished(outcome_of(log, load, setup))
+    """The run on the link's engine. It is named only if the reader chose it, and only then printed."""
+    outcome, chosen = finished(outcome_of(log, load, setup)), setup.has_engine
     return {
         "replay": outcome["replay"],
         "replay_error": outcome["error"],
-        "replay_engine": naming.engine_words(setup),
+        "replay_engine": naming.engine_words(setup) if chosen else None,
         "recommended": outcome["agents"],
         "remedies": [
             {"label": way.label, "total": way.total, "agents": finished(recommended_agents(crowd_of(way.setup)))}
             for way in remedies(setup)
         ],
-        "notices": [outcome["carried"], *outcome["remarks"]],
+        "notices": [outcome["carried"] if chosen else NO_MACHINE, *outcome["remarks"]],
     }

@@ -272,12 +272,11 @@ def test_a_file_replaces_an_example_whole():
     }
 
 
-def test_a_log_is_not_replayed_until_the_reader_has_chosen_an_engine(tmp_path):
+def test_a_replay_names_its_engine_only_where_the_reader_chose_one(tmp_path):
     path = tmp_path / "session.jsonl"
     path.write_text(LOG)
-    figures = ("replay", "replay_error", "replay_engine", "recommended")
     for inputs in ({}, {"device": "rtx-4090"}, {"model": "qwen3-32b"}):
         record = turntax.read(path, **inputs)
-        assert [record[name] for name in figures] == [None] * 4
-        assert (record["remedies"], "pick a model and a device" in record["notices"][0]) == ([], True)
+        assert (record["replay_engine"], "Pick a model and a device" in record["notices"][0]) == (None, True)
+    assert turntax.read(path, "W=10&k=0&B=800")["replay"] == pytest.approx(20 * 50 * 0.0125 + 19 * 2)
     assert turntax.read(path, W=10, k=0, B=500)["replay"] == pytest.approx(20 * 50 * 0.02 + 19 * 2)

@@ -35,7 +35,7 @@ def as_logged(setup: Setup) -> Setup:
 
 def swarm_link(setup: Setup) -> "Link":
     """The link for the Swarm. Where the memory is unknown, the agents take turns on one slot of this engine."""
-    if "kvmem" in setup.inputs or not setup.has_engine:
+    if "kvmem" in setup.inputs:
         return setup.link
     run, inputs, link = Run(setup.inputs), setup.inputs, setup.link.copy()
     context, token = run.largest_context, run.token
