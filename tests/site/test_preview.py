@@ -37,7 +37,7 @@ def test_it_answers_as_cpython_does(bundles, tmp_path, page):
     command = ["node", Path(__file__).with_name("preview_worker.mjs"), *(tmp_path / name for name in files)]
     lines = subprocess.check_output(command, input=json.dumps(asked), encoding="utf-8").split("\n")[:-1]
     for message, line in zip(asked, lines, strict=True):
-        answer = json.loads(line)["answer"]
+        answer = json.loads(json.loads(line)["answer"])
         expected = json.loads(json.dumps(respond(message)))
         assert alike(answer["readout"] | {"charts": answer["charts"]}, expected), message
 

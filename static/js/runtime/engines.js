@@ -7,7 +7,7 @@ function spawn(url, { onready, onanswer, onfailure, onreceived }) {
   const source = origin === "null" ? `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(url)}`)}` : url;
   const worker = new Worker(source, { type: "module" });
   worker.onmessage = ({ data }) => {
-    if (data.answer) onanswer(data.answer);
+    if (data.answer) onanswer(JSON.parse(data.answer)); // quicker as text than as a cloned object
     else if (data.ready) onready();
     else if (data.failure) onfailure(data.failure);
     else onreceived(data.received);

@@ -26,7 +26,7 @@ async function start() {
     const sections = newCatalog;
     if (sections) program.offer((name) => JSON.stringify(sections[name]));
     newCatalog = null;
-    postMessage({ answer: JSON.parse(program.answer(JSON.stringify(message))) });
+    postMessage({ answer: program.answer(JSON.stringify(message)) });
     if (!ready) postMessage({ ready: (ready = true) });
     // This only asks: it happens as the call ends. It costs as much as half a step of a drag, so those share one.
     if (!message.brief || message.id % STEPS_PER_COLLECTION === 0) program.gc.collect();

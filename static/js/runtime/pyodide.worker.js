@@ -40,7 +40,7 @@ async function start({ page, wasm, cache }) {
   python.runPython("import numpy, jinja2");
   install(await arrival("panel.bin").promise);
   install(await arrival("app.bin").promise);
-  const session = python.pyimport("turntax.views.bridge").Bridge(page, (text) => postMessage({ answer: JSON.parse(text) }));
+  const session = python.pyimport("turntax.views.bridge").Bridge(page, (answer) => postMessage({ answer }));
   python.runPython("gc.freeze(); gc.enable()");
   const receive = python.runPython("lambda session, text, data=None: session.receive(text, None if data is None else data.to_bytes())");
   onmessage = ({ data: { bytes, ...message } }) => receive(session, JSON.stringify(message), bytes);

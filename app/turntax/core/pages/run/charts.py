@@ -29,12 +29,12 @@ NO_MARKER = {
 }
 HIGHEST_RANGE = 1.5  # times the total; a wider range runs off the top
 LEAST_NAMED = 0.015  # of an estimated run; a thinner band goes without a label
-SMOOTH, TOOTHED, HOVERED = 32, 96, 120  # points for a plain curve, for a sawtooth, and for tooltips
+SMOOTH, TOOTHED, HOVERED = 20, 96, 120  # points for a plain curve, for a sawtooth at most, and for tooltips
 
 
 def sampled(run: Run, hover: bool) -> list[int]:
     """The turn counts to draw."""
-    return run.sample_turns(HOVERED if hover else TOOTHED if run.compactions else SMOOTH)
+    return run.sample_turns(HOVERED if hover else min(SMOOTH + 5 * run.compactions // 2, TOOTHED))
 
 
 def totals(columns: dict[str, list[float]]) -> list[float]:
