@@ -15,6 +15,7 @@ PENDING = (
     '<span class="pending" data-pending><span>working…</span>'
     '<button type="button" class="plain" data-wake>Work it out</button></span>'
 )
+STRESS = '<b class="{0}">{1}</b>'  # for a finding's tone and the words in it
 CARDS_TO_COME = '<div class="to-come"></div>'  # keeps their room, so that nothing moves when they arrive
 
 UNITS = ("s", "ms", "µs", "min", "h", "d", "GB")

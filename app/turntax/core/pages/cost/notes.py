@@ -53,8 +53,9 @@ def _unlike_log(link: "Link", bill: "Bill") -> list[Note]:
     changed = "hosted" in link.texts or own_prices(link) or any(key in link.typed for key in WORK_KEYS)
     if not real or changed or abs(bill.total - real) <= ALIKE * real:
         return []
-    text = "The log’s own %s counts every request as it was. The chart’s %s is for even turns of the main agent on one "
-    text += "model." if "hit" in bill.run.inputs else "model, with a cache. The log counts no cached tokens."
+    text = "The log’s own %s counts every request as it was. "
+    text += "The chart’s %s is for even turns of the main agent on one model"
+    text += "." if "hit" in bill.run.inputs else ", with a cache. The log counts no cached tokens."
     return [Note(text % (dollars(real), dollars(bill.total)))]
 
 

@@ -3,6 +3,7 @@
 from turntax.core.fields import PRICES
 from turntax.core.model.bill import PARTS, Bill
 from turntax.core.model.cheapest import cheapest_window
+from turntax.core.model.run import NOISE
 from turntax.core.pages import naming
 from turntax.core.pages.base import Page
 from turntax.core.pages.cost import tables, words
@@ -118,7 +119,7 @@ class CostPage(Page):
         gain = pinned - self.bill.total
         verdict = "%s %s" % (dollars(abs(gain)), "less" if gain > 0 else "more")
         verdict += " (%s)" % percent(abs(gain) / pinned) if pinned else ""
-        verdict = verdict if abs(gain) > pinned * 1e-12 else "the same"
+        verdict = verdict if abs(gain) > pinned * NOISE else "the same"
         return "%s costs %s. Pinned: %s with %s." % (self.named("This run"), verdict, dollars(pinned), differences)
 
     def problems(self) -> list[str]:
@@ -143,7 +144,7 @@ class CostPage(Page):
         total = html.figure("dollars", bill.total, element="strong")
         regions: Regions = {
             "headline": {"html": "%s <span>for %s</span>" % (total, escape(self._extent()))},
-            "finding": {"html": words.finding(bill, '<b class="{0}">{1}</b>')},
+            "finding": {"html": words.finding(bill, html.STRESS)},
             "levers": {"html": tables.two_levers(bill, figures)},
         }
         article: dict[str, Callable[[], str]] = {

@@ -66,11 +66,11 @@ def savings(bill: "Bill", cheapest: "Bill | None") -> str:
 
 def cache_cases(bill: "Bill", figures: dict[str, float | None]) -> str:
     """What the run costs when the cache fails, or is bought for longer."""
-    rows = []
+    wording, rows = Savings(bill.total, dollars), []
     for name, case, remark in CACHE_CASES:
         total = figures[name]
         if total is not None:
-            effect = Savings(bill.total, dollars).effect(total)
+            effect = wording.effect(total)
             rows.append(html.row(("%s<small>%s</small>" % (case, remark), effect, WHOLE % html.figure(name, total))))
     return html.table(("Case", "Effect", "Total"), rows)
 

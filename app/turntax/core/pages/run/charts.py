@@ -33,7 +33,7 @@ SMOOTH, TOOTHED, HOVERED = 20, 96, 120  # points for a plain curve, for a sawtoo
 
 
 def sampled(run: Run, hover: bool) -> list[int]:
-    """The turn counts to draw."""
+    """The turn counts to draw. Each compaction takes two for its step, and a little of the curve between."""
     return run.sample_turns(HOVERED if hover else min(SMOOTH + 5 * run.compactions // 2, TOOTHED))
 
 

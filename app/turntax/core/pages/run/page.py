@@ -1,7 +1,7 @@
 """The Run page: how long one agent's run takes, and what would shorten it."""
 
 from turntax.core.fields import FIELDS, MACHINE, RUN, TERMS
-from turntax.core.model.run import PARTS, Run, floor_run
+from turntax.core.model.run import NOISE, PARTS, Run, floor_run
 from turntax.core.pages import naming
 from turntax.core.pages.base import Page
 from turntax.core.pages.fitting import misfit_words, whose_limit
@@ -27,7 +27,6 @@ WITH_A_PICK = ("rate_low", "rate_high", "prefill_first", "floor", "offloaded")
 BASIS = {"floor": "at best: a floor", "estimate": "an estimate", "measured": "as measured"}
 MORE_LABELS = 50  # pixels; an estimate has more parts to name
 PICK = ' <button type="button" class="plain whole-page" data-opens="picker">Pick yours</button>'
-STRESS = '<b class="{0}">{1}</b>'
 CACHE_APART = "The cache is read at Bk = %s GB/s."
 
 
@@ -153,7 +152,7 @@ class RunPage(Page):
         verdict = "is %s %s (%s)" % (self.time(abs(gain)), "shorter" if gain > 0 else "longer", share)
         if self.misfit or other.first_misfit():
             verdict = "does not fit" if self.misfit else "fits"
-        elif abs(gain) <= other.total * 1e-12:
+        elif abs(gain) <= other.total * NOISE:
             verdict = "is just as long"
         pinned = "The pinned run, with %s, does not fit." % differences
         if not other.first_misfit():
@@ -199,7 +198,7 @@ class RunPage(Page):
         inputs, plain = self.inputs, not (self.picked or self.misfit)
         regions: Regions = {
             "headline": {"html": self._headline(), "data-basis": self.setup.basis},
-            "finding": {"html": self._finding(STRESS, PICK)},
+            "finding": {"html": self._finding(html.STRESS, PICK)},
             "hint:B": {"text": CACHE_APART % number(inputs["Bk"]) if "Bk" in inputs else FIELDS["B"].hint},
             "hint:L": {"text": "Tool time alone." if "P" in inputs else FIELDS["L"].hint},
             "hint:W": {"text": "Read for each token." if self.picked else FIELDS["W"].hint},
