@@ -9,7 +9,7 @@ function tagged(root) {
   return elements.get(root);
 }
 
-// Changes nodes in place, so that a button keeps its focus, and a click that has begun on it still lands.
+// Changes nodes in place, so that a button keeps its focus, a click that has begun on it still lands, and nothing is restyled.
 // An option is replaced, since one that the reader has chosen no longer follows its attributes.
 function morph(parent, model) {
   const wanted = [...model.childNodes];
@@ -18,10 +18,11 @@ function morph(parent, model) {
     const node = parent.childNodes[index];
     if (!node) parent.append(fresh);
     else if (node.isEqualNode(fresh)) return;
-    else if (node.nodeName !== fresh.nodeName || !fresh.attributes || node.matches("option")) node.replaceWith(fresh);
+    else if (node.nodeName !== fresh.nodeName || node.nodeName === "OPTION") node.replaceWith(fresh);
+    else if (!fresh.attributes) node.data = fresh.data;
     else {
       for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
-      for (const { name, value } of fresh.attributes) node.setAttribute(name, value);
+      for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
       morph(node, fresh);
     }
   });
@@ -29,7 +30,7 @@ function morph(parent, model) {
 
 function drawProperty(element, name, value) {
   if (name === "html") morph(element, Object.assign(document.createElement("template"), { innerHTML: value }).content);
-  else if (name === "text") element.textContent = value;
+  else if (name === "text") morph(element, { childNodes: value ? [new Text(value)] : [] });
   else if (typeof value === "boolean") element.toggleAttribute(name, value);
   else element.setAttribute(name, value);
 }

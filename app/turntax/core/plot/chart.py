@@ -24,6 +24,7 @@ GAP = 6  # between two labels in a row
 LINE = 15  # the height of a label
 TOP, BOTTOM = 20, 24
 NARROW = 520  # below this width, labels drop their values
+LEFT = 59  # a wide chart's left margin. It holds "180 min", so that a drag seldom moves the axis
 MARGIN = 126  # on the right, for the names of the lines
 HEADROOM = 1.04
 SOLID, DASHED, DOTTED = "solid", "6 4", "2 3"
@@ -56,7 +57,8 @@ class Chart:
         self.narrow = self.width < NARROW
         self.dark = dark
         self.x_end, self.y_end = x_end or 1, (y_end or 1) * HEADROOM
-        self.left, self.right = (32, min(right, MARGIN - 18)) if self.narrow else (50, right)
+        self.left, self.right = (32, min(right, MARGIN - 18)) if self.narrow else (LEFT, right)
+        self._indent = 0  # what long tick labels have added to the left margin
         self.rows: dict[str, list[tuple[Any, ...]]] = {layer: [] for layer in LAYERS}
         self.taken: list[tuple[float, float, float]] = []  # left, right and height, in pixels, of what notes avoid
         self._tips: tuple[Numbers, Iterable[str]] = (), ()
@@ -77,7 +79,8 @@ class Chart:
         """Quiet grid lines and their labels. The x title follows its last tick; the y title stands above its axis."""
         most = max(int(self.up(self.y_end) / 32), 4)
         levels = (time_ticks if timed else dollar_ticks if priced else number_ticks)(self.y_end, most)
-        self.left = max(self.left, int(max([text_width(text, FONT + 1) for _, text in levels])) + 9)
+        self._indent = max(int(max([text_width(text, FONT + 1) for _, text in levels])) + 9 - self.left, 0)
+        self.left += self._indent
         for y, text in levels:
             self.rows["grid"].append(([0, self.x_end], [y, y], colour("rule" if y else "edge", self.dark), 1, SOLID))
             self.label(0, y, text, align="right", dx=-7)
@@ -192,10 +195,10 @@ class Chart:
             self.rows["tips"] += self._tip_rows()
         tag = "chart:" + name + ":"
         models: dict[str, dict[str, Any]] = {
-            tag + "x": {"end": self.x_end},
+            tag + "x": {"start": -self._indent / self.across(1), "end": self.x_end},  # a new border would take a frame
             tag + "y": {"end": self.y_end},
             tag + "text": {"background_fill_color": colour("paper", self.dark)},
-            tag + "plot": {"min_border_left": self.left, "min_border_right": self.right},
+            tag + "plot": {"min_border_left": self.left - self._indent, "min_border_right": self.right},
         }
         for layer, names in LAYERS.items():
             rows = self.rows[layer]
