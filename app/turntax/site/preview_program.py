@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-ANSWER_BYTES = 1 << 18  # room for a long answer from the start: MicroPython takes quadratic time to grow a text
+# All answers are written here. MicroPython takes quadratic time to grow a text, and a collection to find this much room.
+BUFFER = io.BytesIO(1 << 18)  # type: ignore[arg-type]
 
 gc.threshold(-1)  # type: ignore[attr-defined]  # garbage is collected after an answer has left, not on the way to it
 
@@ -25,7 +26,9 @@ def offer(text_of: "Callable[[str], str]") -> None:
 def answer(message: str) -> str:
     """The answer as the page takes it: the sheet's part of the readout, and the charts' columns."""
     readout = respond(json.loads(message))
-    text = io.StringIO(ANSWER_BYTES)  # type: ignore[arg-type]
     shown = {"status": readout["status"], "regions": readout["regions"]}
-    json.dump({"readout": shown, "charts": readout["charts"]}, text, separators=(",", ":"))
-    return text.getvalue()
+    BUFFER.seek(0)
+    json.dump({"readout": shown, "charts": readout["charts"]}, BUFFER, separators=(",", ":"))  # type: ignore[arg-type]
+    size = BUFFER.tell()
+    BUFFER.seek(0)
+    return BUFFER.read(size).decode()

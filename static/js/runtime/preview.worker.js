@@ -1,7 +1,7 @@
 // The preview: turntax.core on MicroPython. It gets its files first, and questions may follow before it is ready.
 import { loadMicroPython } from "micropython";
 
-const STEPS_PER_COLLECTION = 3;
+const STEPS_PER_COLLECTION = 6;
 const wasm = Promise.withResolvers();
 const core = Promise.withResolvers();
 let newCatalog; // until Python has been given it
@@ -28,7 +28,7 @@ async function start() {
     newCatalog = null;
     postMessage({ answer: program.answer(JSON.stringify(message)) });
     if (!ready) postMessage({ ready: (ready = true) });
-    // This only asks: it happens as the call ends. It costs as much as half a step of a drag, so those share one.
+    // This only asks: it happens as the call ends. It costs as much as a step of a drag, so those share one.
     if (!message.brief || message.id % STEPS_PER_COLLECTION === 0) program.gc.collect();
   };
 }
