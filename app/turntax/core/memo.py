@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     Function = TypeVar("Function", bound=Callable[..., Any])
 
 MOST_KEPT = 64
+ABSENT = object()
 
 
 def remembered(function: "Function") -> "Function":
@@ -15,10 +16,11 @@ def remembered(function: "Function") -> "Function":
     results: dict[Any, Any] = {}
 
     def look_up(*arguments: "Any") -> "Any":
-        if arguments not in results:
+        result = results.get(arguments, ABSENT)
+        if result is ABSENT:
             if len(results) >= MOST_KEPT:
                 results.clear()
-            results[arguments] = function(*arguments)
-        return results[arguments]
+            result = results[arguments] = function(*arguments)
+        return result
 
     return look_up  # type: ignore[return-value]  # it has the function's own signature

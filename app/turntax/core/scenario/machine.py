@@ -7,6 +7,7 @@ from turntax.core.model.placement import fewest_offloaded, placed
 from turntax.core.model.queueing import last_true
 from turntax.core.model.token import TokenCost
 from turntax.core.scenario.link import Link
+from turntax.core.scenario.parts import parse_part
 from turntax.core.text.formats import rounded
 
 # Where no model is picked: the median share of peak bandwidth in public benchmarks, and the factor of its 80% range.
@@ -18,28 +19,20 @@ if TYPE_CHECKING:
     Items = tuple[tuple[str, float], ...]  # a dictionary in a form that can be a key
 
 
-@remembered
-def _token_costs(
-    shape: "Items", sizes: "Items", machine: "Items", cards: int, split: str, layers: int
-) -> list[TokenCost]:
-    return token_costs(dict(shape), dict(sizes), dict(machine), cards, split, layers)
-
-
 class Machine:
-    """One or more of a device. `peak` is the bandwidth that can work on one token, in GB/s."""
+    """One or more of a device. `peak` is the bandwidth that can work on one token, in GB/s.
 
-    def __init__(self, link: Link) -> None:
-        rated = link.part("rated")
-        self.numbers = dict(rated.numbers, **link.part("ram").numbers)
-        self.kind, self.backend = rated.word("kind"), rated.word("backend")
-        self.cards = int(link.typed.get("cards", 1))
-        self.split = link.texts.get("split", "layer") if self.cards > 1 else "layer"
-        self.name = ("%d × " % self.cards if self.cards > 1 else "") + rated.word("name")
-        self.peak = self.numbers["peak"] * (self.cards if self.split == "tensor" else 1)
-        self.has_host = "ram" in link.texts
-        self.host_named = "host" in link.texts
-        self._costs: list[TokenCost] = []
-        self.wanted_offload = link.typed.get("offload")
+    Links that name the same machine share one, so nothing may change it.
+    """
+
+    def __init__(self, rated: str, ram: str, host_named: bool, cards: int, split: str, offload: float | None) -> None:
+        device = parse_part(rated)
+        self.numbers = dict(device.numbers, **parse_part(ram).numbers)
+        self.kind, self.backend = device.word("kind"), device.word("backend")
+        self.cards, self.split = cards, split if cards > 1 else "layer"
+        self.name = ("%d × " % cards if cards > 1 else "") + device.word("name")
+        self.peak = self.numbers["peak"] * (cards if self.split == "tensor" else 1)
+        self.has_host, self.host_named, self.wanted_offload = bool(ram), host_named, offload
 
     def memory(self) -> dict[str, float]:
         """`memory`, `reserve` and, where it has a host, `hostmem`."""
@@ -67,8 +60,7 @@ class Machine:
         """The estimated inputs of a model with so many layers offloaded. Without a model's shape there is only B."""
         if not shape:
             return {"B": rounded(self.peak * ROUGH_EFFICIENCY, 4)}
-        speeds = estimated(shape, inputs, self.numbers, self.cards, self.split, layers)
-        return dict(placed(shape, inputs, layers), **speeds) if layers else speeds
+        return _speeds(self, tuple(shape.items()), _token_sizes(inputs), layers)
 
     def spread(
         self, shape: dict[str, float], inputs: dict[str, float], layers: int, context: float, slower: bool
@@ -79,9 +71,32 @@ class Machine:
         """
         if not shape:
             return ROUGH_SPREAD, 1.0
-        if layers and not self._costs:  # a Machine serves one setup, which asks for several ranges
-            sizes = tuple([(key, inputs[key]) for key in TOKEN_SIZES if key in inputs])
-            numbers = tuple(self.numbers.items())
-            self._costs = _token_costs(tuple(shape.items()), sizes, numbers, self.cards, self.split, layers)
-        on_host = shares_between(self._costs, context) if layers else (0, 0)
+        on_host = (0.0, 0.0)
+        if layers:
+            on_host = shares_between(_token_costs(self, tuple(shape.items()), _token_sizes(inputs), layers), context)
         return spread(self.numbers, self.cards, self.split, context, on_host, slower and not self.host_named)
+
+
+_shared = remembered(Machine)
+
+
+def machine_of(link: Link) -> Machine:
+    """The machine of a link that has its `rated` numbers."""
+    texts, typed = link.texts, link.typed
+    cards, split = int(typed.get("cards", 1)), texts.get("split", "layer")
+    return _shared(texts["rated"], texts.get("ram", ""), "host" in texts, cards, split, typed.get("offload"))
+
+
+def _token_sizes(inputs: dict[str, float]) -> "Items":
+    return tuple([(key, inputs[key]) for key in TOKEN_SIZES if key in inputs])
+
+
+@remembered
+def _speeds(machine: Machine, shape: "Items", sizes: "Items", layers: int) -> dict[str, float]:
+    speeds = estimated(dict(shape), dict(sizes), machine.numbers, machine.cards, machine.split, layers)
+    return dict(placed(dict(shape), dict(sizes), layers), **speeds) if layers else speeds
+
+
+@remembered
+def _token_costs(machine: Machine, shape: "Items", sizes: "Items", layers: int) -> list[TokenCost]:
+    return token_costs(dict(shape), dict(sizes), machine.numbers, machine.cards, machine.split, layers)

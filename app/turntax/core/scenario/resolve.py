@@ -127,9 +127,9 @@ def resolve(link: Link) -> Setup:
 def _machine(link: Link) -> "Machine | None":
     if "rated" not in link.texts:
         return None
-    from turntax.core.scenario.machine import Machine  # the reference's plain page needs no estimate
+    from turntax.core.scenario.machine import machine_of  # the reference's plain page needs no estimate
 
-    return Machine(link)
+    return machine_of(link)
 
 
 def _supply_sizes(setup: Setup) -> None:
