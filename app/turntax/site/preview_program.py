@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-# All answers are written here. MicroPython takes quadratic time to grow a text, and a collection to find this much room.
+# Every answer is written here: MicroPython is slow to grow a text, and needs a collection to find this much room.
 BUFFER = io.BytesIO(1 << 18)  # type: ignore[arg-type]
 
 gc.threshold(-1)  # type: ignore[attr-defined]  # garbage is collected after an answer has left, not on the way to it
