@@ -24,14 +24,9 @@ BUILD_NEEDS = (3, 11)
 PANEL_NEEDS = (3, 12)
 
 
-def status_of(*command: object, cwd: "Path | None" = ROOT) -> int:
-    """Run a command in view, and give its exit status."""
-    return subprocess.run([str(word) for word in command], cwd=cwd, env=ENV, check=False).returncode
-
-
 def run(*command: object, cwd: "Path | None" = ROOT) -> None:
     """Run a command in view, and exit with its status if it fails."""
-    if status := status_of(*command, cwd=cwd):
+    if status := subprocess.run([str(word) for word in command], cwd=cwd, env=ENV, check=False).returncode:
         sys.exit(status)
 
 
@@ -107,18 +102,6 @@ def prepare_browser() -> None:
         sys.exit(f"No working Chromium was found. Run: {PYTHON} -m playwright install --with-deps chromium")
 
 
-def run_tests(arguments: "list[str]") -> None:
-    """Run pytest. In a whole run, a browser test that fails is tried once more: a busy machine can delay a page."""
-    pytest = (PYTHON, "-m", "pytest")
-    if arguments:
-        run(*pytest, *arguments)
-        return
-    if status_of(*pytest, "tests/browser"):
-        print("Trying the failed browser tests once more...", file=sys.stderr, flush=True)
-        run(*pytest, "tests/browser", "--last-failed")
-    run(*pytest, "--ignore", "tests/browser")
-
-
 def main(arguments: "list[str]") -> None:
     """Run the command that the arguments name."""
     command, rest = (arguments[0], arguments[1:]) if arguments and arguments[0][:1] != "-" else ("build", arguments)
@@ -144,7 +127,7 @@ def main(arguments: "list[str]") -> None:
         for check in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
             run(PYTHON, "-m", *check)
         run(PYTHON.with_name("lint-imports"), "--no-cache")
-        run_tests(rest)
+        run(PYTHON, "-m", "pytest", *rest)
     else:
         print(
             f"Unknown command {command!r}. Choose serve, test, bench, fit or prices, or none to build.", file=sys.stderr
