@@ -73,3 +73,20 @@ def test_the_narrowest_axis_still_has_a_scale(end):
     chart = Chart((140, 170), False, end, 300, right=4)
     chart.axes("agents", "Throughput")
     assert sum(1 for x, y, _, _, align, *_ in chart.rows["labels"] if align == "center") >= 2
+
+
+@pytest.mark.parametrize("width", [360, 768])
+def test_long_tick_labels_move_the_axis_but_not_the_plots_border(width):
+    borders, margins = set(), set()
+    for seconds in (8, 1200, 11_000, 1e13):
+        chart = Chart((width, 330), False, 80, seconds)
+        chart.axes("turns", "Wall clock", timed=True)
+        models = chart.readout("a")
+        border, axis = models["chart:a:plot"], models["chart:a:x"]
+        frame = width - border["min_border_left"] - border["min_border_right"]
+        origin = border["min_border_left"] + frame * -axis["start"] / (axis["end"] - axis["start"])
+        assert origin == pytest.approx(chart.left)
+        borders.add(border["min_border_left"])
+        margins.add(chart.left)
+    assert len(borders) == 1
+    assert len(margins) == (4 if chart.narrow else 2)

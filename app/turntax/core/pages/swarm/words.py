@@ -60,7 +60,7 @@ class Words:
         if self.limit is None:
             return ""
         if most is None:
-            return "; the limit of %s is pending" % duration(self.limit)
+            return "; limit pending"
         agents = self._figure("most_agents", most, count(most))
         return "; p95 stays within %s with up to %s" % (duration(self.limit), agents)
 
