@@ -18,7 +18,7 @@ export function watchPicker(sheet) {
     search();
   };
   new MutationObserver(toggled).observe(picker, { attributeFilter: ["open"] });
-  const changes = { subtree: true, childList: true, attributeFilter: ["aria-pressed"] };
+  const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-pressed"] };
   for (const list of lists) new MutationObserver(() => showChosen(list)).observe(list, changes);
   picker.addEventListener("input", ({ target }) => target.dataset.search && search());
 }

@@ -12,6 +12,6 @@ export function watchResults(sheet) {
   for (const place of sheet.root.querySelectorAll(PLACES)) {
     // An embed would scroll its host page too.
     const show = () => awaited && place.textContent && !sheet.embedded && place.scrollIntoView({ block: "nearest" });
-    new MutationObserver(show).observe(place, { subtree: true, childList: true });
+    new MutationObserver(show).observe(place, { subtree: true, childList: true, characterData: true });
   }
 }

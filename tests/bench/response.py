@@ -57,7 +57,7 @@ CHANGES = """async (count) => {
   const total = document.querySelector("[data-figure=total]").closest("[data-live]");
   let answered;
   const observer = new MutationObserver(() => answered());
-  observer.observe(total, { attributes: true, childList: true, subtree: true });
+  observer.observe(total, { attributes: true, childList: true, characterData: true, subtree: true });
   for (let change = 0; change < count; change++) {
     slider.value = slider.max * (0.2 + (change % 50) / 100);
     slider.dispatchEvent(new Event(change % 10 ? "input" : "change", { bubbles: true }));

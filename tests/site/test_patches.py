@@ -94,7 +94,8 @@ def test_a_plot_takes_its_columns_in_turn_and_paints_only_afterwards():
         const spare = new Proxy({}, { get: () => () => {} });
         const kinds = ["selection", "nonselection", "muted", "decimated"];
         const spares = Object.fromEntries(kinds.map((kind) => [`${kind}_glyph`, spare]));
-        const glyph = (name) => ({ ...spares, _update_masked_indices() {}, update_data() {}, async set_data() {
+        const idle = { ...spares, glyph: spare, _update_masked_indices() {}, update_position() {}, update_data() {} };
+        const glyph = (name) => ({ ...idle, async set_data() {
             log.push(`${name}(`); await null; plot.paint(); log.push(")") } });
         const [a, b] = [glyph("a"), glyph("b")];
         const plot = { renderer_views: new Map([[1, a], [2, b]]), paint: () => log.push("paint") };

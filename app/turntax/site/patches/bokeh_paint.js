@@ -5,14 +5,15 @@ const SPARE_GLYPHS = ["selection_glyph", "nonselection_glyph", "muted_glyph", "d
 const PREPARING = ["set_data", "set_visuals", "after_visuals", "after_lazy_visuals", "map_data"];
 const EMPTY_LAYERS = ["_paint_empty", "_paint_outline", "_paint_overlays"];
 
-const fits = (view) => view._update_masked_indices && view.update_position && view.glyph.index_data && SPARE_GLYPHS.every((spare) => PREPARING.every((step) => view[spare]?.[step]));
+const hasSpares = (view) => SPARE_GLYPHS.every((spare) => PREPARING.every((step) => view[spare]?.[step]));
+const fits = (view) => view._update_masked_indices && view.update_position && view.glyph?.index_data && hasSpares(view);
 
 // A chart has no selection and no zoom, yet BokehJS prepares each mark five times over and looks up which are in range.
 function prepareOnce(view) {
   for (const spare of SPARE_GLYPHS) for (const step of PREPARING) view[spare][step] = () => {};
   view._update_masked_indices = () => view.all_indices;
   view.update_position = () => {}; // it fits an empty element around the marks, with a new style sheet each time
-  if (!view.hover_glyph) view.glyph.index_data = () => {};
+  if (!view.hover_glyph) view.glyph.index_data = () => {}; // only a pointer needs to find a mark
 }
 
 // A chart has no ground, no outline and nothing on its second canvas. To find that out, BokehJS reads the page's styles.
