@@ -9,12 +9,13 @@ from turntax.catalog.compiled import provide_catalog
 from turntax.core.fields import NUMERIC, Field
 from turntax.core.model.quants import CACHE_BITS
 from turntax.core.model.shape import GGUF_FORMATS, MLX_FORMATS, SERVER_FORMATS
-from turntax.core.pages.naming import BACKENDS, format_name
+from turntax.core.pages.naming import BACKENDS
 from turntax.core.pages.run.page import RunPage
 from turntax.core.scenario import catalog
 from turntax.core.scenario.link import MACHINE, MODEL, Link
 from turntax.core.scenario.resolve import resolve
 from turntax.core.text.figures import FIGURES
+from turntax.core.text.formats import format_name
 
 PICKS = (*MODEL, *MACHINE, "workload")
 RUN_FIGURES = (*RunPage(resolve(Link()), {}, {}).figures(), "budget_turns", "misfit_turn")

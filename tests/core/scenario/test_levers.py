@@ -140,6 +140,19 @@ def test_each_way_to_fit_does_fit_in_the_time_that_it_says_with_one_click(pick):
         assert ("misfit_turn" in tried.figures, tried.figures["total"]) == (False, pytest.approx(way.total))
 
 
+@pytest.mark.parametrize(
+    ("pick", "name", "label"),
+    [
+        ({"device": "rtx-5090"}, "weights_q4_k_m", "Weights at Q4_K_M"),
+        ({"device": "rtx-5090"}, "cache_q8_0", "Cache at q8_0"),
+        ({"device": "m4-max-40c-64gb", "backend": "mlx"}, "weights_mlx-4bit", "Weights at MLX 4-bit"),
+    ],
+)
+def test_a_lever_names_its_format_as_people_write_it(pick, name, label):
+    page = Tab(turntax.run(model="qwen3-8b", quant="bf16", T=10, **pick).link).session.page()
+    assert {lever.name: lever.label for lever in page.levers()}[name] == label
+
+
 def test_a_window_that_only_costs_time_is_advised_against():
     lever = levers({"k": 0, "window": 20000})["compaction"]
     assert (lever.label, lever.total) == ("Never compact", pytest.approx(800))

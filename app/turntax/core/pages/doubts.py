@@ -1,9 +1,9 @@
 """Warnings on what the picked machine cannot be or do."""
 
 from turntax.core.model.backends import is_mlx, runs_format
-from turntax.core.pages.naming import BACKENDS, format_name
+from turntax.core.pages.naming import BACKENDS
 from turntax.core.text import html
-from turntax.core.text.formats import number
+from turntax.core.text.formats import format_name, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

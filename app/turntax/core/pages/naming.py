@@ -1,7 +1,7 @@
 """A scenario in plain words, with names as people write them."""
 
 from turntax.core.scenario.first_format import OWN_MODEL, UNKNOWN_MODEL
-from turntax.core.text.formats import count, counted, number
+from turntax.core.text.formats import count, counted, format_name, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,11 +17,6 @@ BACKENDS = {
     "sycl": "SYCL",
     "cpu": "CPU",
 }
-
-
-def format_name(quant: str) -> str:
-    """A format as a file name has it: Q4_K_M, MLX 4-bit."""
-    return "MLX %s-bit" % quant[4:-3] if quant.startswith("mlx-") else quant.upper()
 
 
 def model_name(setup: "Setup") -> str:

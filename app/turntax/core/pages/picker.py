@@ -3,12 +3,12 @@
 from turntax.core.model.quants import CACHE_BITS
 from turntax.core.model.shape import GGUF_FORMATS, formats_for
 from turntax.core.model.size_lines import size_lines
-from turntax.core.pages.naming import BACKENDS, format_name
+from turntax.core.pages.naming import BACKENDS
 from turntax.core.scenario import catalog
 from turntax.core.scenario.filling import DEFAULT_HOST
 from turntax.core.scenario.parts import parse_part
 from turntax.core.text import html
-from turntax.core.text.formats import escape, number
+from turntax.core.text.formats import escape, format_name, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from turntax.core.model.run import NOISE, Run
 from turntax.core.model.window import estimated_window
 from turntax.core.scenario.resolve import Setup, resolve
 from turntax.core.scenario.trying import changed
-from turntax.core.text.formats import count, linked, percent
+from turntax.core.text.formats import count, format_name, linked, percent
 
 USUAL_FORMATS = {"quant": ("q8_0", "q4_k_m", "q3_k_m"), "kvquant": ("q8_0", "q4_0")}
 USUAL_MLX = ("mlx-8bit", "mlx-4bit", "mlx-3bit")
@@ -110,10 +110,13 @@ def smaller_formats(setup: Setup, key: str) -> list[tuple[Change, bool]]:
         names = formats_for(model.shape, setup.machine.backend if setup.machine else "")
         table, today = [(name, model.sizes(name, "")["sbits"]) for name in names], setup.inputs["sbits"]
         usual += USUAL_MLX
-    part = "weights" if key == "quant" else "cache"
-    label = "Weights at %s" if key == "quant" else "Cache at %s"
-    smaller = [name for name, bits in table if bits <= today * WORTH_REQUANTISING]
-    return [(Change(part + "_" + name, label % name, {}, {key: name}), name in usual) for name in smaller]
+
+    def change(name: str) -> Change:
+        if key == "quant":
+            return Change("weights_" + name, "Weights at " + format_name(name), {}, {key: name})
+        return Change("cache_" + name, "Cache at " + name, {}, {key: name})
+
+    return [(change(name), name in usual) for name, bits in table if bits <= today * WORTH_REQUANTISING]
 
 
 def offload_variants(setup: Setup) -> list[dict[str, float]]:

@@ -76,6 +76,11 @@ def counted(value: float, noun: str) -> str:
     return text + " " + noun + ("" if text == "1" else "s")
 
 
+def format_name(quant: str) -> str:
+    """A format of weights as a file name has it: Q4_K_M, MLX 4-bit."""
+    return "MLX %s-bit" % quant[4:-3] if quant.startswith("mlx-") else quant.upper()
+
+
 def duration(seconds: float) -> str:
     """A time in the units that suit it: 19.5 ms, 7.79 s, 21 min 17 s, 4 d 7 h, 12.3 years."""
     if seconds < 0:

@@ -11,7 +11,7 @@ from turntax.core.scenario.evidence import has_evidence
 from turntax.core.scenario.lineup import with_lineup
 from turntax.core.scenario.resolve import resolve
 from turntax.core.text import html
-from turntax.core.text.formats import count, counted, escape, number
+from turntax.core.text.formats import count, counted, escape, format_name, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class ComparePage(Page):
         if all(runs_format(each.setup.machine.backend, quant) for each in self.fitting if each.setup.machine):
             return []
         text = "Not every machine here loads %s. Those that do not are timed with weights of the same size."
-        return [Note(text % naming.format_name(quant))]
+        return [Note(text % format_name(quant))]
 
     def chart(self, name: str, size: "Sequence[int]") -> "Chart":
         return bar_chart(self.ranked, size, self.dark, not self.brief)
@@ -165,7 +165,7 @@ class ComparePage(Page):
             sentences.append("Until you pick a model, this is %s." % contest.shared.model.part.word("name"))
         if contest.shared.model.quant and "quant" not in self.link.texts:
             why = "that you measured" if contest.is_measured else "that most people run on a desktop"
-            sentences.append("%s is the format %s." % (naming.format_name(contest.shared.model.quant), why))
+            sentences.append("%s is the format %s." % (format_name(contest.shared.model.quant), why))
         hosted = [
             each.setup.inputs["hostmem"] for each in self.ranked if "hostmem" in each.setup.inputs and not each.own
         ]

@@ -35,7 +35,7 @@ def finding(run: Run, parts: dict[str, float], stress: str, percentage: "Callabl
     if largest in ("growth", "start") and run.inputs.get("kh"):
         return text + ": part of the cache does not fit the card, and every token re-reads it from system RAM."
     if largest == "growth":
-        why = ": each token re-reads all that came before, so twice the turns cost four times as much."
+        why = ": each token re-reads all that came before, so twice the turns quadruple it."
         return text + (", even with compaction." if run.compactions else why)
     if largest == "prefill" and run.token.miss:
         return text + ": the prefix cache misses %s of the context on every turn." % percent(run.token.miss)
