@@ -278,3 +278,13 @@ def test_a_swarm_shows_the_limits_answer_that_its_author_saw_and_reset_brings_it
     frame.get_by_role("button", name="Reset").click()
     expect(frame.locator(".headline")).to_have_text(headline)
     assert not pyodide_requests(host)
+
+
+def test_a_tooltip_stays_within_a_narrow_frame(visit):
+    page = visit("?embed=1", viewport={"width": 328, "height": 700})
+    place, tip = page.locator("[data-chart=clock]").bounding_box(), page.locator(".bk-Tooltip")
+    for x in (70, 110, 150, 190):
+        page.mouse.move(place["x"] + x, place["y"] + place["height"] / 2, steps=3)
+        settle(page)
+        expect(tip).to_contain_text("After turn")
+        expect(tip).to_be_in_viewport(ratio=0.99)

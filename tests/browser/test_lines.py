@@ -10,6 +10,7 @@ from tests.browser.reader import (
     SAVE_DATA,
     box,
     enter,
+    expect_in_sight,
     expect_query,
     expect_total,
     open_share,
@@ -206,3 +207,23 @@ def test_notices_leave_their_control_in_view_and_can_be_dismissed(visit, host, l
     for left in (1, 0):
         page.locator("[data-notice] [data-dismiss]").last.click()
         expect(page.locator("[data-notice]")).to_have_count(left)
+
+
+def test_a_link_that_is_loading_shows_no_default_as_its_own(visit, host):
+    page = early(visit, host, "micropython.*", "cost.html?T=33&hosted=gpt-6.2-sol")
+    models, unseen = page.locator(".controls select:visible").first, "rgba(0, 0, 0, 0)"
+    expect(models).to_have_css("color", unseen)
+    expect(page.locator(".origin:visible")).to_have_count(0)
+    enter(page, "N", "300")
+    box(page, "N").blur()
+    expect(box(page, "N")).not_to_have_css("color", unseen)
+    host.release("micropython.*")
+    expect(models).to_have_value("gpt-6.2-sol")
+    expect(models).not_to_have_css("color", unseen)
+
+
+@pytest.mark.parametrize("parts", ["inputs", "title,inputs", "headline,inputs", "chart,inputs"])
+def test_an_embeds_notice_does_not_cover_its_control(visit, parts):
+    page = visit(f"?embed=1&parts={parts}&W=abc", script=SAVE_DATA, viewport={"width": 390, "height": 400})
+    for part in (page.locator("[data-notice]"), box(page, "W"), slider(page, "W")):
+        expect_in_sight(part)

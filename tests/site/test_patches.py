@@ -34,6 +34,7 @@ def test_micropythons_webassembly(caller):
         "proj4/lib/index.js",
         "styles/icons.css.js",
         bokehjs.RESTYLE,
+        *bokehjs.BESIDE,
         "exports.register_models",
         "function add_document_standalone",
         "})(this, function",

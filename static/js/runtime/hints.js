@@ -13,7 +13,8 @@ export function applyHints() {
   html.dataset.theme = /\btheme=(light|dark)/i.exec(search)?.[1].toLowerCase() ?? "";
   if (/[?&;](model|device|workload|hosted)=/i.test(search) && !/seal(:|%3A)/i.test(search)) preloadCatalog();
   if (search) parsed.then(keepLinkInTabs);
-  holdEvents();
+  document.addEventListener("input", ({ target }) => target.toggleAttribute("data-touched", true));
+  holdClicks();
 }
 
 /** The page's own request for the catalog, if its first answer is expected to need it. */
@@ -31,12 +32,11 @@ function keepLinkInTabs() {
   for (const tab of document.querySelectorAll('a[data-tag^="nav:"]')) tab.search = location.search;
 }
 
-/** Until there is a sheet, marks the controls that are changed, and keeps clicks to make them again. */
-function holdEvents() {
+/** Until there is a sheet, keeps clicks to make them again. */
+function holdClicks() {
   const holding = new AbortController();
   const listen = (type, listener) => document.addEventListener(type, listener, { signal: holding.signal });
   const clicked = new Set();
-  listen("input", ({ target }) => (target.dataset.touched = ""));
   listen("click", (event) => {
     const hasEdits = document.querySelector("[data-touched]"); // which a tab's address does not hold yet
     const target = event.target.closest(hasEdits ? 'button, a[data-tag^="nav:"]' : "button");

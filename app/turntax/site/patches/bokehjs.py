@@ -22,6 +22,8 @@ THROTTLE = """
     };"""
 # Each paint writes a style sheet for each kind of mark. Even the same text again makes the browser restyle the page.
 RESTYLE = "this.el.textContent = css;"
+# Where neither side of the pointer has room for a tooltip, Bokeh lets it run off the window.
+BESIDE = ("sx - width - arrow_size.width", "sx + arrow_size.width")
 ICONS = "exports.default = `"
 
 
@@ -62,6 +64,11 @@ class Bundle:
             raise PatchError(PATCH, f"BokehJS has no {path} with `{holding}`")
         return self.paths.index(path)
 
+    def rewrite(self, path: str, old: str, new: str) -> None:
+        """Replace a text that a module has to hold still."""
+        number = self.number(path, old)
+        self.bodies[number] = self.bodies[number].replace(old, new)
+
     def register_only(self, models: Iterable[str]) -> None:
         """Bokeh registers every model, and so requires them all."""
         wanted = {name.rpartition(".")[2] for name in models}
@@ -98,8 +105,9 @@ def trimmed(source: str, models: Iterable[str]) -> str:
         "__esModule(); exports.default = () => null; }"
     )
     bundle.bodies[bundle.number("core/util/throttle.js", ".stop = ")] = f"__esModule(); {THROTTLE} }}"
-    dom = bundle.number("core/dom.js", RESTYLE)
-    bundle.bodies[dom] = bundle.bodies[dom].replace(RESTYLE, f"if (this.el.textContent !== css) {RESTYLE}")
+    bundle.rewrite("core/dom.js", RESTYLE, f"if (this.el.textContent !== css) {RESTYLE}")
+    for left in BESIDE:
+        bundle.rewrite("models/ui/tooltip.js", f"left: {left},", f"left: adjust_left({left}),")
     icons = bundle.number("styles/icons.css.js", ICONS)
     bundle.bodies[icons] = bundle.bodies[icons].partition(ICONS)[0] + 'exports.default = ""; }'
     return bundle.text()
