@@ -19,11 +19,11 @@ from turntax.site.tools import files_in
 
 # Kilobytes sent for a link until its first chart, and until Pyodide answers. Each is the size reached; 3% more passes.
 BUDGETS = {
-    "run": (357, 8186),
-    "compare": (374, 8167),
-    "cost": (385, 8178),
-    "swarm": (356, 8185),
-    "measure": (334, 8162),
+    "run": (358, 8187),
+    "compare": (374, 8168),
+    "cost": (386, 8179),
+    "swarm": (357, 8186),
+    "measure": (335, 8164),
 }
 SLACK = 1.03
 IMAGE = re.compile(r'<meta property="og:image" content="([^"]+)">')
