@@ -77,6 +77,7 @@ def settle(page):
 
 def go(page, link):
     """Open another query as Forward would, without the time that loading takes."""
+    address_of(page)  # a bar that lags may still show this very query, which would then count as no change
     page.evaluate("link => { history.pushState(null, '', '?' + link); dispatchEvent(new Event('popstate')) }", link)
     settle(page)
 

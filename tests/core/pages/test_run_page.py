@@ -77,7 +77,7 @@ def test_the_winning_lever_is_marked_and_an_odd_half_rounds_up(link, winner, tur
     ("link", "said"), [("", True), ("T=500", True), ("D=0", False), ("window=50000", False), ("k=5000", False)]
 )
 def test_the_finding_dwells_on_growth_only_where_it_matters(link, said):
-    assert bool(re.search("square of the turns|four times", text_of(shown(link)["finding"]))) == said
+    assert bool(re.search("square of the turns|twice the turns quadruple", text_of(shown(link)["finding"]))) == said
 
 
 def test_a_run_that_cannot_happen_has_no_time_in_its_headline():
