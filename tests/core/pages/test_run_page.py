@@ -26,6 +26,17 @@ def test_default_figures():
     assert figures_of(shown()) == expected
 
 
+@pytest.mark.parametrize(("limit", "turns"), [(100, 0), (30_000, 10), (250_000, 120)])
+def test_a_pinned_run_is_drawn_only_as_far_as_it_fits(limit, turns):
+    readout = shown(f"pin=T:5000,maxctx:{limit}")
+    seconds = sum(3 + 400 * (14 + (12_000 + 2000 * turn) * 131072e-9) / 800 for turn in range(turns))
+    dots = readout["chart:clock:dots"]["data"]
+    assert (dots["x"][0], dots["y"][0]) == (turns, pytest.approx(seconds))
+    assert readout["chart:clock:x"]["end"] == max(turns, 80)
+    assert readout["chart:clock:y"]["end"] < 1.1 * max(seconds, PUBLISHED["total"][0])
+    assert any("does not fit" in label for label in labels_of(readout, "clock"))
+
+
 def test_the_stack_and_both_levers_end_at_their_figures():
     readout = shown()
     tops = [max(ys) for ys in readout["chart:clock:bands"]["data"]["ys"]]

@@ -39,7 +39,7 @@ def sampled(run: Run, hover: bool) -> list[int]:
 
 def totals(columns: dict[str, list[float]]) -> list[float]:
     """The whole elapsed time at each point of a curve."""
-    return [added(parts) for parts in zip(*[columns[part] for part in PARTS if columns[part][-1]])]
+    return [added(parts) for parts in zip(*[columns[part] for part in PARTS if columns[part][-1]])] or [0.0]
 
 
 def mark_turns(chart: Chart, run: Run) -> None:
@@ -68,12 +68,16 @@ class Clock:
 
     `dashed` is a run to draw as a line, with its long and its short name; `half` is one
     to mark as a dot. `time` writes seconds, and `likely` is the range of the total.
+    A `pinned` run is drawn as far as it fits.
     """
 
     def __init__(
         self, run: Run, pinned: Run | None, time: "Callable[[float], str]", likely: tuple[float, float] | None
     ) -> None:
         self.run, self.pinned, self.time, self.likely = run, pinned, time, likely
+        self.pinned_misfit = pinned.first_misfit() if pinned else None
+        if pinned and self.pinned_misfit:
+            self.pinned = Run(dict(pinned.inputs, T=self.pinned_misfit[0] - 1))
         self.dashed: tuple[tuple[str, str], Run] | None = None
         self.half: Run | None = None
 
@@ -114,9 +118,9 @@ class Clock:
             chart.tips(turns[1:], (_clock_tip(turns[i], lower[i], columns, i) for i in range(1, len(turns))))
         return chart
 
-    def _outcome(self, run: Run, narrow: bool) -> str:
-        """A run's total, which one that does not fit lacks."""
-        return ("no fit" if narrow else "does not fit") if run.first_misfit() else self.time(run.total)
+    def _outcome(self, pinned: Run, narrow: bool) -> str:
+        """The pinned run's total, which one that does not fit lacks."""
+        return ("no fit" if narrow else "does not fit") if self.pinned_misfit else self.time(pinned.total)
 
     def _label(self, y: float, text: str, seconds: float, tone: str) -> tuple[float, float, str, str, str]:
         return y, float(self.run.turns), text, self.time(seconds), tone
