@@ -27,6 +27,13 @@ def test_any_other_is_refused(url):
         social.site_address(url)
 
 
+def test_measures_picture_shows_a_benchmark():
+    provide_catalog()
+    poster = social.poster("measure", "")
+    assert "gpt-oss 120B" in poster
+    assert poster.count("<circle") >= 3
+
+
 def test_each_page_has_a_picture_of_its_own_with_a_title_and_a_chart():
     provide_catalog()
     images = social.images(NAMES, "https://example.org/")

@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
+from turntax.catalog.examples import examples
 from turntax.core.messages import Message
 from turntax.core.plot.palette import colour
 from turntax.core.registry import entry
@@ -31,7 +32,8 @@ def site_address(url: str) -> str:
 
 def poster(page: str, address: str) -> str:
     """The SVG that the page's own button would download, for its default inputs and under its question."""
-    link = f"title={quote(entry(page).question)}"
+    inputs = urlsplit(examples(page)[0].address).query if page == "measure" else ""  # its defaults hold no points
+    link = f"title={quote(entry(page).question)}&{inputs}"
     message: Message = {"id": 0, "page": page, "link": link, "image": "svg", "address": address}
     return respond(message)["status"]["download"]["text"]
 

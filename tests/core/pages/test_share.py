@@ -91,6 +91,11 @@ def test_a_ranking_keeps_the_winners_range():
         assert re.search(r"an estimate: likely [\d.]+ (\w+ )?to [\d.]+ min", words)
 
 
+def test_an_export_does_not_say_its_verdict_twice():
+    for words in exports("title=Our+box&W=8&k=131072&points=0:10ms;16000:20ms;32000:30ms", "measure"):
+        assert words.count("Two bandwidths") == 1
+
+
 def test_an_address_is_printed_whole_or_not_at_all():
     image, _ = exports(f"{PICK}&pin=model:qwen3-32b,device:dgx-spark")
     assert "example.org" not in image

@@ -20,6 +20,12 @@ def reasons(page: "Page") -> str:
     return (page.finding() + " " + page.comparison()).strip(" ")
 
 
+def verdict(page: "Page") -> str:
+    """The answer and its reasons, or the reasons alone where they open with it."""
+    first, rest = answer(page), reasons(page)
+    return rest if rest.startswith(first) else first + ". " + rest
+
+
 def _in_words(key: str, value: float) -> str:
     field = FIELDS[key]
     text = spoken(field, value)

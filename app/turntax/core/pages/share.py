@@ -45,7 +45,7 @@ def frame_snippet(page: "Page", height: int) -> str:
 
 def markdown_snippet(page: "Page", address: str) -> str:
     """The PNG, with the answer as its text, linked to the live page."""
-    words = "%s. %s %s" % (captions.answer(page), captions.reasons(page), captions.scenario(page))
+    words = captions.verdict(page) + " " + captions.scenario(page)
     target = address.replace("(", "%28").replace(")", "%29")
     return "[![%s](%s)](%s)" % (markdown_text(words.strip(" ")), file_name(page, "png"), target)
 
@@ -81,7 +81,7 @@ def image(page: "Page", kind: str) -> "Download":
     charts = [page.chart(name, chart_size(len(page.stage()), page.least_chart_height())) for name in page.stage()]
     title, finding = captions.answer(page), captions.reasons(page)
     if "title" in page.link.texts:
-        title, finding = page.title, title + ". " + finding
+        title, finding = page.title, captions.verdict(page)
     link = page.link.without(*[key for key in PRESENTATION + CARRIED + LINEUP if key != "pin"])  # someone may type it
     text = poster(charts, title, finding, captions.scenario(page), site(page) + page.href(link=link))
     return {"name": file_name(page, kind), "type": IMAGE_TYPES[kind], "text": text}
