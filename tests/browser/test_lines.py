@@ -154,8 +154,7 @@ def test_a_part_in_trouble_is_named_and_retry_brings_it(visit, host, pattern, na
 def test_a_late_part_withdraws_its_notice_when_it_arrives(visit, host):
     host.hold("bokeh.*")
     page = with_clock(visit, host, "?W=7", script=SAVE_DATA)
-    page.locator("html[data-drawn]").wait_for(state="attached")
-    page.clock.fast_forward(10_000)
+    pass_time_until_named(page, "BokehJS", 10)
     expect(page.locator(TROUBLE)).to_contain_text("BokehJS")
     host.release("bokeh.*")
     wait_for_engine(page, "preview")
@@ -177,6 +176,12 @@ def test_with_no_script_at_all_the_page_says_so_and_offers_retry(visit, host):
         host.release(pattern)
     page.get_by_role("link", name="Retry").click()
     expect_total(page, W=7)
+
+
+def test_the_notice_of_a_page_without_scripts_can_be_dismissed(visit):
+    notice = visit("?W=7", engine=None, java_script_enabled=False).locator(".unscripted")
+    notice.get_by_text("×").click()
+    expect(notice).to_be_hidden()
 
 
 def test_with_no_engine_the_notice_promises_no_sliders(visit, host):

@@ -176,3 +176,11 @@ def test_an_exception_is_reported_and_the_page_answers_on(visit, engine):
     enter(page, "T", "40")
     expect_total(page, W=7, T=40)
     expect(page.locator("[data-notice]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 600, 899, 900, 1000, 1199, 1200])
+def test_the_longest_headline_stays_in_its_column(visit, width):
+    page = visit("?T=100000&D=10&maxctx=900000", script=SAVE_DATA, viewport={"width": width, "height": 800})
+    headline = page.locator(".headline")
+    expect(headline).to_have_text("Turn 88,802 does not fit")
+    assert headline.evaluate("line => line.scrollWidth - line.clientWidth") <= 0
