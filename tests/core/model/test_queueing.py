@@ -2,7 +2,8 @@ import pytest
 
 from tests.engines import on_both
 from tests.swarms import every_state, random_engines, swarm_of
-from turntax.core.model.queueing import ClosedQueue, hull_corners, last_true, last_true_near
+from turntax.core.model.bisection import last_true, last_true_near
+from turntax.core.model.queueing import ClosedQueue, hull_corners
 from turntax.core.model.swarm import Swarm
 
 SETUP = "from turntax.core.model.queueing import ClosedQueue"

@@ -50,7 +50,7 @@ def check_against_the_loop(inputs):
             assert math.isclose(curve[part][j + 1], sums[part], rel_tol=1e-9, abs_tol=slack), (inputs, j, part)
             assert min(seconds, curve[part][j + 1]) >= 0
     assert run.total == close(float(sum(turns[-1][2].values())))
-    assert run.elapsed(run.turns) == {part: curve[part][-1] for part in PARTS}
+    assert run.parts == {part: curve[part][-1] for part in PARTS}
     assert run.largest_context == close(float(max(context for context, _, _ in turns)))
 
 

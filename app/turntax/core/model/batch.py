@@ -1,6 +1,6 @@
 """What a batch of streams costs on the Run page's engine."""
 
-from turntax.core.fields import GB
+from turntax.core.model.memory import cache_size
 from turntax.core.model.token import TokenCost
 
 TYPE_CHECKING = False
@@ -41,11 +41,6 @@ def expert_seconds(inputs: dict[str, float], token: TokenCost) -> float:
     on_card = experts - in_host
     seconds = token.flat["offload"] * in_host / offloaded if in_host else 0.0
     return seconds + (token.flat["weights"] * on_card / (weights - offloaded) if on_card else 0.0)
-
-
-def cache_size(inputs: dict[str, float], tokens: float) -> float:
-    """The GB of one stream's cache."""
-    return inputs.get("F", 0) + tokens * inputs["k"] / GB
 
 
 class Batch:

@@ -5,7 +5,7 @@ bandwidth, or 0 where the machine is unknown: the prior then has no slope that i
 """
 
 from turntax.core.fields import FIELDS, GB
-from turntax.core.model.fit import depths, fit_line, gives_slope
+from turntax.core.model.fit import depths, fit_line, gigabytes_read, gives_slope
 from turntax.core.model.token import FLAT, TokenCost
 
 TYPE_CHECKING = False
@@ -54,7 +54,7 @@ def decode_at(prior: dict[str, float], context: float, seconds: float, peak: flo
         speeds = {key: prior[key] / slower for key in prior if key in ("B", "Bk", "Bh")}
         return dict(speeds, overhead=token.flat["overhead"] * slower)
     overhead = min(prior.get("overhead", 0), seconds * MOST_OVERHEAD)
-    bandwidth = (prior["W"] + prior.get("F", 0) + context * prior["k"] / GB) / (seconds - overhead)
+    bandwidth = gigabytes_read(context, prior) / (seconds - overhead)
     return {"overhead": overhead, "B": bandwidth, "Bk": bandwidth}
 
 

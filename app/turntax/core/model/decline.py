@@ -1,8 +1,8 @@
 """How a card's capacity falls as a run's context grows."""
 
 from turntax.core.model.batch import Batch
+from turntax.core.model.bisection import last_true
 from turntax.core.model.law import knee_of, where_full
-from turntax.core.model.queueing import last_true
 from turntax.core.model.run import Run
 from turntax.core.model.slots import Slots, cache_ranges
 from turntax.core.model.stretch import SLACK

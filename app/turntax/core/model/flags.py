@@ -4,7 +4,6 @@ import math
 
 from turntax.core.fields import GB
 from turntax.core.model import memory
-from turntax.core.model.batch import cache_size
 from turntax.core.model.quants import CACHE_BITS, cache_bits, with_cache_scaled
 from turntax.core.model.run import Run
 from turntax.core.model.slots import SLOT_STEP, Slots, cache_room, how_many_fit
@@ -51,13 +50,13 @@ class Server:
         inputs = with_cache_scaled(run.inputs, bits / run.inputs.get("kbits", 16))
         self.tokens = Slots(run).tokens(run.largest_context)
         self.slots = slots
-        if room is not None and cache_size(inputs, min(run.largest_context, self.tokens)) > room and inputs["k"]:
-            fitting = (room - cache_size(inputs, 0)) * GB / inputs["k"]
+        if room is not None and memory.cache_size(inputs, min(run.largest_context, self.tokens)) > room and inputs["k"]:
+            fitting = (room - memory.cache_size(inputs, 0)) * GB / inputs["k"]
             self.tokens = max(int(fitting / SLOT_STEP), 1) * SLOT_STEP
         if room is not None:
-            self.slots = max(min(slots, how_many_fit(room, cache_size(inputs, self.tokens))), 1)
+            self.slots = max(min(slots, how_many_fit(room, memory.cache_size(inputs, self.tokens))), 1)
         self.agents = agents
-        self.cache_size = cache_size(inputs, min(run.largest_context + inputs["N"], self.tokens))
+        self.cache_size = memory.cache_size(inputs, min(run.largest_context + inputs["N"], self.tokens))
 
 
 def llama_cache(inputs: dict[str, float], name: str) -> tuple[str, float]:

@@ -1,6 +1,6 @@
 """Whether a benchmark's file can be of a model."""
 
-from turntax.core.model.shape import as_file, sizes
+from turntax.core.model.shape import as_file
 
 SAME_COUNT = 0.05  # a file can hold a head or a drafting layer that a config's count leaves out
 SAME_CACHE = 0.02
@@ -13,7 +13,7 @@ def could_be(shape: dict[str, float], facts: dict[str, float], recognised: dict[
     if "mixture" in facts and bool(facts["mixture"]) != ("moe" in shape):
         return False
     if recognised:
-        ours, theirs = sizes(shape, "", "")["k"], sizes(recognised, "", "")["k"]
+        ours, theirs = shape.get("kv", 0), recognised.get("kv", 0)
         if abs(ours - theirs) > SAME_CACHE * theirs:
             return False
     return "size" not in facts or as_file(shape, facts["size"], "") is not None

@@ -1,6 +1,7 @@
 """Little's Law and the exact queue, for slots whose turns take a known time."""
 
-from turntax.core.model.queueing import ClosedQueue, hull_corners, last_true
+from turntax.core.model.bisection import last_true
+from turntax.core.model.queueing import ClosedQueue, hull_corners
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,15 +7,20 @@ LIMITS = {"memory": "the device's memory", "hostmem": "the system's RAM", "maxct
 NO_CONTEXT = -1.0  # the limit where the weights alone are too large
 
 
+def cache_size(inputs: dict[str, float], tokens: float) -> float:
+    """The GB of one stream's cache."""
+    return inputs.get("F", 0) + tokens * inputs["k"] / GB
+
+
 def on_device(inputs: dict[str, float], context: float) -> tuple[float, float]:
     """The GB of weights and of one stream's cache that the device holds."""
-    cache = inputs.get("F", 0) + context * inputs["k"] / GB
+    cache = cache_size(inputs, context)
     return inputs.get("stored", inputs["W"]) - inputs.get("Sh", 0), cache * (1 - inputs.get("kh", 0))
 
 
 def on_host(inputs: dict[str, float], context: float) -> float:
     """The GB of weights and cache that the host holds."""
-    return inputs.get("Sh", 0) + (inputs.get("F", 0) + context * inputs["k"] / GB) * inputs.get("kh", 0)
+    return inputs.get("Sh", 0) + cache_size(inputs, context) * inputs.get("kh", 0)
 
 
 def room(inputs: dict[str, float]) -> float | None:

@@ -6,7 +6,7 @@ A mixture moves the experts of its first layers (--n-cpu-moe). A dense model mov
 
 import math
 
-from turntax.core.fields import GB
+from turntax.core.model.memory import cache_size
 
 MOSTLY = 0.75  # a mixture with experts in more of its layers than this has its dense layers first
 
@@ -40,7 +40,7 @@ def placed(shape: dict[str, float], sizes: dict[str, float], layers: float) -> d
 
 def fewest_offloaded(shape: dict[str, float], sizes: dict[str, float], room_gb: float, context: float) -> int | None:
     """The fewest layers to offload for the weights and that much context to fit the room, or None if none will do."""
-    cache = sizes.get("F", 0) + context * sizes["k"] / GB
+    cache = cache_size(sizes, context)
     excess = sizes.get("stored", sizes["W"]) + cache - room_gb
     if excess <= 0:
         return 0

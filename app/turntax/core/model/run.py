@@ -1,6 +1,7 @@
 """The wall clock of one agent run: an opening stretch, whole compaction cycles and a remainder. No loop over turns."""
 
 from turntax.core.fields import FIELDS, GB, NEEDS
+from turntax.core.model.bisection import last_true
 from turntax.core.model.memory import context_limits
 from turntax.core.model.stretch import ENDLESS, SLACK, Stretch, turns_up_to
 from turntax.core.model.token import FLAT, TokenCost
@@ -146,10 +147,6 @@ class Run:
         columns = self.curve([n])
         return tuple([columns[part][0] for part in PARTS])
 
-    def elapsed(self, n: int) -> dict[str, float]:
-        """The seconds that each of PARTS has taken after n turns."""
-        return dict(zip(PARTS, self._seconds(n)))
-
     def sample_turns(self, count: int) -> list[int]:
         """About `count` ascending turn counts to plot, with 0, T and both sides of each compaction that fits."""
         if self.turns <= count:
@@ -166,13 +163,14 @@ class Run:
 
     def turns_within(self, seconds: float) -> int:
         """How many whole turns finish in this time, however many the run plans."""
+
+        def is_in_time(turns: int) -> bool:
+            return added(self._seconds(turns)) <= seconds * SLACK
+
         low, high = 0, 1
-        while added(self._seconds(high)) <= seconds * SLACK:
+        while is_in_time(high):
             low, high = high, high * 2
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if added(self._seconds(middle)) <= seconds * SLACK else (low, middle)
-        return low
+        return last_true(is_in_time, low, high - 1)
 
     def crossover(self) -> Crossover:
         """Where reading the cache starts to take longer than reading the weights."""

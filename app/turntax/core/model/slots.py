@@ -4,7 +4,7 @@ import math
 
 from turntax.core.fields import FIELDS, GB
 from turntax.core.model import memory
-from turntax.core.model.batch import HELD, LOST, PARKED, cache_size
+from turntax.core.model.batch import HELD, LOST, PARKED
 from turntax.core.model.run import Run
 from turntax.core.model.stretch import SLACK
 
@@ -66,14 +66,14 @@ class Slots:
             return 0
         inputs = self.inputs
         room = cache_room(inputs, inputs["kvmem"])
-        slots = how_many_fit(room, cache_size(inputs, self.tokens(context)))
+        slots = how_many_fit(room, memory.cache_size(inputs, self.tokens(context)))
         if not slots and "memory" in inputs:  # what fits on Run has a slot: the reserve takes its reply
-            return min(how_many_fit(room, cache_size(inputs, context)), 1)
+            return min(how_many_fit(room, memory.cache_size(inputs, context)), 1)
         return slots
 
     def parked_size(self, context: float) -> float:
         """The GB of host memory that an agent takes while it has no slot."""
-        return cache_size(self.inputs, context + self.inputs["N"])
+        return memory.cache_size(self.inputs, context + self.inputs["N"])
 
     def cliff(self, context: float) -> int:
         """The most agents that keep their caches, in a slot or in the host cache."""

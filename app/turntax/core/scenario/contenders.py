@@ -1,7 +1,7 @@
 """One run on each machine of a comparison. Each is a link of Run's own, resolved like any other."""
 
 from turntax.core.memo import remembered
-from turntax.core.model.run import Run
+from turntax.core.model.run import Run, largest_context
 from turntax.core.model.shape import format_of_file, usual_quant
 from turntax.core.scenario import evidence
 from turntax.core.scenario.filling import HAS_HOST
@@ -157,7 +157,7 @@ def _forced_window(run: Run) -> float | None:
     limit = run.inputs.get("maxctx")
     if not limit or run.largest_context <= limit:
         return None
-    return limit if Run(dict(run.inputs, window=limit)).largest_context <= limit else None
+    return limit if largest_context(dict(run.inputs, window=limit)) <= limit else None
 
 
 @remembered

@@ -2,9 +2,9 @@
 
 from turntax.core.memo import remembered
 from turntax.core.model import memory
+from turntax.core.model.bisection import last_true
 from turntax.core.model.estimate import estimated, shares_between, spread, token_costs
 from turntax.core.model.placement import fewest_offloaded, placed
-from turntax.core.model.queueing import last_true
 from turntax.core.model.token import TokenCost
 from turntax.core.scenario.link import Link
 from turntax.core.scenario.parts import parse_part

@@ -3,9 +3,9 @@
 import math
 
 from turntax.core.fields import FIELDS, RUN, SWARM, SWARM_TERMS, TERMS
-from turntax.core.model.batch import cache_size
 from turntax.core.model.decline import Decline
 from turntax.core.model.flags import swarm_flags
+from turntax.core.model.memory import cache_size
 from turntax.core.model.run import Run
 from turntax.core.model.slots import Slots
 from turntax.core.model.swarm import MOST_AGENTS

@@ -1,8 +1,9 @@
 """The swarm's formulas with the reader's numbers in them, so that each figure can be checked by hand."""
 
 from turntax.core.fields import GB
-from turntax.core.model.batch import HELD, LOST, PARKED, cache_size
+from turntax.core.model.batch import HELD, LOST, PARKED
 from turntax.core.model.law import Law
+from turntax.core.model.memory import cache_size
 from turntax.core.model.slots import MOST_SLOTS, cache_room
 from turntax.core.model.swarm import HEADROOM, Engine, Swarm
 from turntax.core.pages.working import Reads, n, step
