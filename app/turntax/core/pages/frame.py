@@ -156,7 +156,7 @@ def _at_rest(page: "Page") -> "Regions":
         "compare": {"data-pinned": pinned},
         "pin": {"text": "Pin this instead" if pinned else "Pin to compare"},
         "unpin": {"hidden": not pinned},
-        "input:workload": {"value": "log" if page.link.part("work").word("source") else texts.get("workload", "")},
+        "input:workload": {"value": "log" if page.setup.is_logged else texts.get("workload", "")},
     }
     for key in ("title", "theme", "extra"):
         found["input:" + key] = {"value": texts.get(key, "")}

@@ -1,5 +1,6 @@
 """The picker, while it is open: the catalog's choices, the formats, the machine's options and the working."""
 
+from turntax.core.fields import FIELDS
 from turntax.core.model.quants import CACHE_BITS
 from turntax.core.model.shape import GGUF_FORMATS, formats_for
 from turntax.core.model.size_lines import size_lines
@@ -30,7 +31,10 @@ def picker(setup: "Setup", find: dict[str, str]) -> "Regions":
     backends = [(name, BACKENDS[name]) for name in names]
     selects = {
         "backend": (backends, machine.backend if machine else ""),
-        "cards": ([(str(n), str(n)) for n in range(1, 9)], str(machine.cards if machine else 1)),
+        "cards": (
+            [(str(n), str(n)) for n in range(1, int(FIELDS["cards"].high) + 1)],
+            str(machine.cards if machine else 1),
+        ),
         "split": ([("layer", "By layer"), ("tensor", "By tensor")], texts.get("split", "layer")),
     }
     for key in selects:

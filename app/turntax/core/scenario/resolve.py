@@ -63,6 +63,11 @@ class Setup:
         is_timed = self.basis == "measured" or bool(self.measured)
         return is_timed or (self.origin("B") != "default" and self.knows("W"))
 
+    @property
+    def is_logged(self) -> bool:
+        """Whether the workload came from a log."""
+        return bool(self.link.part("work").word("source"))
+
     def supply(self, supplier: str, values: dict[str, float]) -> None:
         """Take a part's values, but for those that the reader has typed or turned off."""
         self.suppliers.update(dict.fromkeys(values, supplier))

@@ -11,7 +11,6 @@ from turntax.core.pages.cost.chart import spend_chart
 from turntax.core.pages.cost.notes import cost_notes
 from turntax.core.pages.cost.pricing import WORK_KEYS, bill_of, own_prices, rebilled
 from turntax.core.pages.cost.working import working
-from turntax.core.pages.measure.agent import is_logged
 from turntax.core.pages.run.features import USUAL_WINDOW, switch
 from turntax.core.scenario import catalog
 from turntax.core.scenario.hosted import list_prices, logged_prices
@@ -50,7 +49,7 @@ class CostPage(Page):
         self.name = "your prices" if self.own else self.listed.word("name")
 
     def _logged(self) -> "Logged | None":
-        if not is_logged(self.setup):
+        if not self.setup.is_logged:
             return None
         from turntax.core.pages.cost.logged import Logged  # most links have no log
 
@@ -91,11 +90,11 @@ class CostPage(Page):
         return "%s · list prices of %s%s" % (super().caption(leave_out), self.day, log)
 
     def subject(self) -> str:
-        agent = "Even turns fitted to your log" if is_logged(self.setup) else naming.workload_words(self.run)
+        agent = "Even turns fitted to your log" if self.setup.is_logged else naming.workload_words(self.run)
         return "%s, at %s." % (agent, "your own prices" if self.own else "the list prices of " + self.day)
 
     def in_subject(self) -> "Sequence[str]":
-        return ("T",) if is_logged(self.setup) else ("T", "C0", "D")
+        return ("T",) if self.setup.is_logged else ("T", "C0", "D")
 
     def qualifier(self) -> str:
         return ""  # a picked machine's estimate has no say in a bill
@@ -104,7 +103,7 @@ class CostPage(Page):
         return "%s for %s" % (dollars(self.bill.total), self._extent())
 
     def _extent(self) -> str:
-        turns = counted(self.run.turns, "even turn" if is_logged(self.setup) else "turn")
+        turns = counted(self.run.turns, "even turn" if self.setup.is_logged else "turn")
         return "%s %s %s" % (turns, "at" if self.own else "on", self.name)
 
     def finding(self) -> str:
@@ -178,7 +177,10 @@ class CostPage(Page):
             )
         else:
             text = "No compaction window is cheaper than never compacting."
-        regions: Regions = {"savings": {"html": tables.savings(self.bill, cheapest)}, "compaction": {"html": text}}
+        regions: Regions = {
+            "savings": {"html": tables.savings(self.setup, self.bill, cheapest)},
+            "compaction": {"html": text},
+        }
         regions.update(switch(self.setup, "window", {"window": window}))
         return regions
 

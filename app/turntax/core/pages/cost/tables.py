@@ -7,7 +7,7 @@ from turntax.core.pages.cost.pricing import first_too_long, rebilled
 from turntax.core.pages.cost.words import NAMES
 from turntax.core.pages.savings import WHOLE, Savings, ranking
 from turntax.core.scenario import catalog
-from turntax.core.scenario.levers import SCALINGS, Change, is_valid
+from turntax.core.scenario.levers import Change, half_turns, is_valid, scaling
 from turntax.core.scenario.parts import parse_part
 from turntax.core.text import html
 from turntax.core.text.formats import count, counted, dollars, escape, fixed, percent
@@ -15,6 +15,7 @@ from turntax.core.text.formats import count, counted, dollars, escape, fixed, pe
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from turntax.core.model.bill import Bill
+    from turntax.core.scenario.resolve import Setup
 
 HALVED = ("half_start", "half_growth", "half_output")
 # For each figure: the case, and what happens in it.
@@ -42,12 +43,8 @@ def two_levers(bill: "Bill", figures: dict[str, float | None]) -> str:
     return wording.rivals(cards)
 
 
-def _changes(bill: "Bill", cheapest: "Bill | None") -> list[Change]:
-    inputs = bill.run.inputs
-    changes = [Change("half_turns", "Half the turns", {"T": (inputs["T"] + 1) // 2}, {})]
-    for name, label, factor, keys, _ in SCALINGS:
-        if name in HALVED:
-            changes.append(Change(name, label, {keys[0]: inputs[keys[0]] * factor}, {}))
+def _changes(setup: "Setup", bill: "Bill", cheapest: "Bill | None") -> list[Change]:
+    changes = [half_turns(setup)] + [scaling(setup, name) for name in HALVED]
     if bill.hit < 1:
         changes.append(Change("cache", "Repair the cache, which misses " + percent(1 - bill.hit), {"hit": 1.0}, {}))
     if cheapest:
@@ -56,9 +53,9 @@ def _changes(bill: "Bill", cheapest: "Bill | None") -> list[Change]:
     return [change for change in changes if is_valid(change)]
 
 
-def savings(bill: "Bill", cheapest: "Bill | None") -> str:
+def savings(setup: "Setup", bill: "Bill", cheapest: "Bill | None") -> str:
     """The changes to the agent that save money, best first."""
-    tried = [(rebilled(bill, change.values).total, change) for change in _changes(bill, cheapest)]
+    tried = [(rebilled(bill, change.values).total, change) for change in _changes(setup, bill, cheapest)]
     tried.sort(key=lambda pair: (pair[0], pair[1].name))
     wording = Savings(bill.total, dollars)
     return ranking([wording.row(change, total) for total, change in tried if total < bill.total * (1 - NOISE)])

@@ -17,15 +17,10 @@ if TYPE_CHECKING:
 MISSING_WITH_ANOTHER = ("keep", "summary", "tokens", "think")  # the row of window, N or L gives their reason
 
 
-def is_logged(setup: Setup) -> bool:
-    """Whether the link's workload came from a log."""
-    return bool(setup.link.part("work").word("source"))
-
-
 def as_logged(setup: Setup) -> Setup:
     """The setup with the log's own run, whatever the reader has typed in its place."""
     typed = [key for key in list(setup.link.typed) + setup.off if setup.suppliers.get(key) == "workload"]
-    if not (typed and is_logged(setup)):
+    if not (typed and setup.is_logged):
         return setup
     link = setup.link.without(*typed)
     for key in typed:

@@ -46,7 +46,7 @@ class MeasurePage(Page):
         super().__init__(setup, message, solved)
         self.trial = Trial(setup)
         self.points = self.trial.points
-        self.logged = agent.is_logged(setup)
+        self.logged = setup.is_logged
         self.agent = agent.as_logged(setup)
         self.run = Run(self.agent.inputs)
 

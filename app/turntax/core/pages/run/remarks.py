@@ -25,13 +25,13 @@ def _took(setup: "Setup") -> str:
 
 def plea_for_machine(setup: "Setup") -> str:
     """What stands in place of the finding while a log is timed on an engine that nobody chose."""
-    if setup.has_engine or not setup.link.part("work").word("source"):
+    if setup.has_engine or not setup.is_logged:
         return ""
     return (_took(setup) + " The time above rests on a default model or card, not on yours.").strip(" ")
 
 
 def _logged(setup: "Setup") -> list[Note]:
-    is_replayed = setup.has_engine and setup.link.part("work").word("source") and _took(setup)
+    is_replayed = setup.has_engine and setup.is_logged and _took(setup)
     return [Note(_took(setup), embedded=False)] if is_replayed else []
 
 

@@ -156,7 +156,7 @@ def _weights(engine: Engine, b: int) -> str:
 def _step_of(engine: Engine, reads: Reads, b: int) -> tuple[str, str]:
     """The time in which each of b streams gains a token."""
     inputs, compute = engine.run.inputs, engine.batch.compute_seconds(b)
-    cache = "%s × %s ÷ %s GB/s" % (n(b), _cache(inputs, engine.context), n(inputs.get("Bk", inputs["B"])))
+    cache = "%s × %s ÷ %s" % (n(b), _cache(inputs, engine.context), reads.cache_rate)
     terms = [("overhead", n(inputs["overhead"]) + " s")] if inputs.get("overhead") else []
     terms += [("weights", _weights(engine, b)), ("b caches", cache)]
     if compute:
