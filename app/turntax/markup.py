@@ -39,7 +39,7 @@ def palette_css() -> Markup:
 def environment() -> jinja2.Environment:
     """The templates, with what is the same on every page."""
     loader = jinja2.FileSystemLoader(STATIC / "pages")
-    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, cache_size=0)
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
     templates.globals |= {
         "pages": PAGES,
         "fields": FIELDS,
@@ -75,8 +75,7 @@ def body(name: str) -> str:
         width, height = USUAL_SIZE[0] // (len(page.stage()) if chart in page.stage() else 1), USUAL_SIZE[1]
         return Markup(f'<svg viewBox="0 0 {width} {height}">{shapes(page.chart(chart, (width, height)))}</svg>')
 
-    templates = environment()
-    templates.globals |= {
+    own = {
         "page": name,
         "offerable": [FIELDS[key] for key in page.KEYS],
         "has_drop_zone": page.HAS_DROP_ZONE,
@@ -84,7 +83,7 @@ def body(name: str) -> str:
         "is_filled": filled.__contains__,
         **{function.__name__: function for function in (properties, content, drawing)},
     }
-    html = templates.get_template(f"{name}.html").render()
+    html = environment().get_template(f"{name}.html").render(own)
     if unfilled := [tag for tag in re.findall(r'data-tag="([^"]+)"', html) if tag not in filled]:
         raise UnfilledTag(f"{name}.html has tags that nothing fills: {', '.join(unfilled)}.")
     return html

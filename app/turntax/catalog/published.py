@@ -1,5 +1,6 @@
 """The published speeds of set-ups that the picker can name exactly, as plain data for the page."""
 
+from functools import cache
 from typing import Any
 
 from turntax.catalog.devices import devices
@@ -25,6 +26,7 @@ def merit(run: list[Speed]) -> tuple[bool, int, bool, int]:
     return any(speed.test == "tg" for speed in run), run[0].year, run[0].via != "second-hand", len(run)
 
 
+@cache
 def published() -> dict[str, dict[str, Any]]:
     """`tg`, `pp` and `url` by "model|quant|device|backend|cards". Every size of a chip shares its speeds."""
     known, chips = {row.id for row in models()}, {device.id: device.chip for device in devices()}
