@@ -6,12 +6,20 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reader import PHONE, box, enter, figure, open_share, plotted, query, settle, slider
+from tests.browser.reader import (
+    PHONE,
+    box,
+    choose_files,
+    enter,
+    figure,
+    open_share,
+    plotted,
+    query,
+    settle,
+    slider,
+    value,
+)
 from tests.core.pages.test_cost_page import SESSION_DOLLARS, session
-
-
-def value(page, name):
-    return float(figure(page, name).get_attribute("data-value"))
 
 
 def saved(page, button):
@@ -53,8 +61,7 @@ def test_an_embed_answers_its_sliders_and_a_phone_does_not_scroll_sideways(visit
 
 def test_a_logs_bill_and_times_reach_another_readers_preview(visit):
     page = visit("cost.html", engine="pyodide")
-    log = {"name": "log.jsonl", "mimeType": "text/plain", "buffer": session("claude-sonnet-4-5").encode()}
-    page.locator("input[type=file]").set_input_files([log])
+    choose_files(page, {"log.jsonl": session("claude-sonnet-4-5")})
     expect(figure(page, "log_dollars")).to_have_text("$0.37")
     page.locator(".logged").get_by_role("button", name="Pick a model and a machine").click()
     for choice in ("qwen3-8b", "rtx-4090"):

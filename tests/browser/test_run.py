@@ -12,6 +12,7 @@ from tests.browser.reader import (
     expect_total,
     figure,
     go,
+    number_in,
     plotted,
     query,
     settle,
@@ -47,7 +48,7 @@ def test_a_slider_moves_the_figures_and_the_plot_by_mouse_and_by_keyboard(page, 
     for move in (lambda: (drag(page, key, 0.85), page.mouse.up()), lambda: page.keyboard.press("ArrowRight")):
         move()
         settle(page)
-        value, bands = float(box(page, key).input_value().replace(",", "")), plotted(page, "clock:bands")
+        value, bands = number_in(page, key), plotted(page, "clock:bands")
         assert value > before[0]
         assert bands != before[1]
         assert max(bands["ys"][-1]) == pytest.approx(summed(**{key: value}))

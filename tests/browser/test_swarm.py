@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import turntax
-from tests.browser.reader import box, figure, go, open_share
+from tests.browser.reader import box, go, open_share, value
 
 SIMULATED = "[data-figure=response_p95]:not([data-value=null])"
 
@@ -14,10 +14,6 @@ SIMULATED = "[data-figure=response_p95]:not([data-value=null])"
 @pytest.fixture(scope="module")
 def page(module_visit):
     return module_visit("swarm.html", engine="pyodide")
-
-
-def value(page, name):
-    return float(figure(page, name).get_attribute("data-value"))
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ CONFIG = json.dumps(
 SESSION = claude_session(4, text="naïve \u2028 🙂").replace("\\u2028", "\u2028").replace("\\u00ef", "ï")
 
 
-def fed(data, step):
+def fed(data, step=1 << 20):
     intake = Intake(len(data))
     for start in range(0, len(data), step):
         intake.feed(data[start : start + step])

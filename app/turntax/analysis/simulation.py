@@ -56,12 +56,11 @@ class Spread:
 
 @dataclass(frozen=True)
 class Simulation:
-    """What `turns` simulated turns showed. Throughput is in tokens a second."""
+    """What a simulation showed. Throughput is in tokens a second."""
 
     wait: Spread
     response: Spread
     throughput: Estimate
-    turns: int
 
 
 @lru_cache(BLOCKS_KEPT)
@@ -222,4 +221,4 @@ def simulate(swarm: Swarm, agents: int, cv: float, wave: int, quick: bool = Fals
     response = yield from spread(responses)
     gap = estimate(fmean(gaps), gaps)
     throughput = swarm.tokens / gap.value
-    return Simulation(wait, response, Estimate(throughput, throughput * gap.half_width / gap.value), BATCHES * size)
+    return Simulation(wait, response, Estimate(throughput, throughput * gap.half_width / gap.value))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from turntax.analysis.series import Series
 from turntax.core.errors import InputError
+from turntax.core.fields import DEFAULTS
 from turntax.core.text.formats import counted
 
 MOST_REQUESTS = 500_000  # the page sums them up in one step, which must stay short
@@ -146,7 +147,7 @@ class AgentLog:
             plain = max(each.context - read - each.write_5m - each.write_1h, 0)
             yield Billed(self.models[each.model], plain, read, each.write_5m, each.write_1h, each.output)
 
-    def elapsed(self, gap: float = 300) -> float | None:
+    def elapsed(self, gap: float = DEFAULTS["gap"]) -> float | None:
         """The run's real seconds, without waits for a person or of over `gap`. None if most requests are untimed."""
         total, timed = 0.0, 0
         for seconds, wait, person in zip(*map(self.main.column, ("seconds", "wait", "person")), strict=True):

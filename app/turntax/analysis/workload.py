@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from turntax.analysis.growth import growth
 from turntax.analysis.trace import AgentLog
-from turntax.core.fields import FIELDS
+from turntax.core.fields import DEFAULTS, FIELDS
 from turntax.core.text.formats import counted
 
 # A log is cut into pieces, within which the context only grows: at compactions, and where it falls by over this share.
@@ -147,7 +147,7 @@ def linkable(key: str, value: float) -> float:
     return min(max(float(f"{value:.6g}"), float(FIELDS[key].low)), float(FIELDS[key].high))
 
 
-def workload(log: AgentLog, gap: float = 300) -> Workload:
+def workload(log: AgentLog, gap: float = DEFAULTS["gap"]) -> Workload:
     """The inputs that a log holds, leaving out gaps before a person's message and gaps over `gap` seconds."""
     starts = piece_starts(log)
     gaps = gaps_by_kind(log, gap)

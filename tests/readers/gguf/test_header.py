@@ -8,6 +8,7 @@ import gguf
 import pytest
 
 from tests.ggufs import MODELS, saved, write
+from tests.readers.test_intake import fed
 from turntax.core.errors import InputError
 from turntax.core.model.shape import checked_shape, sizes
 from turntax.readers.gguf import HeaderReader
@@ -19,13 +20,6 @@ def header_bytes(path):
     """A file up to the end of its table of tensors, by the gguf package's reader."""
     last = gguf.GGUFReader(path).tensors[-1].field
     return path.read_bytes()[: last.offset + sum(part.nbytes for part in last.parts)]
-
-
-def fed(data, step=1 << 20):
-    intake = Intake(len(data))
-    for start in range(0, len(data), step):
-        intake.feed(data[start : start + step])
-    return intake.finish()
 
 
 def start(tensors=0, keys=1):

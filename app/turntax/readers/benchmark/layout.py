@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turntax.core.errors import InputError
 from turntax.core.text.formats import quoted
-from turntax.readers.benchmark.cells import Unit, ending, folded, leading, unit_in
+from turntax.readers.benchmark.cells import TOKENS_PER_SECOND, ending, folded, leading, unit_in
 from turntax.readers.benchmark.headings import ALLOCATED, EXTREME, MEASURED, Heading, heading, words
 from turntax.readers.table import Row, rough_number
 
@@ -113,7 +113,7 @@ def decode_columns(columns: list[Column], rows: list[Row]) -> list[Column]:
 
 def typical_seconds(column: Column, rows: list[Row]) -> float:
     """A column's median time for a token."""
-    return (column.heading.unit or Unit(True, 1.0)).token_seconds(abs(median(numbers(rows, column.at)))) or 1.0
+    return (column.heading.unit or TOKENS_PER_SECOND).token_seconds(abs(median(numbers(rows, column.at)))) or 1.0
 
 
 def compares_setups(first: Column, other: Column, apart: float) -> bool:
