@@ -32,7 +32,7 @@ class Tasks:
         self._intake: Intake | None = None  # files are read one after another
         self._fetches: dict[int, Generator[HubRequest, HubReply, Model]] = {}
         self._shards = Shards()
-        self._last_parts: dict[tuple[int, int], int] = {}  # for each split GGUF, the task that read a part last
+        self._last_parts: dict[tuple[str, int, int], int] = {}  # for each split GGUF, the task that read a part last
 
     def results(self, batch: int) -> list["TaskResult"]:
         """How the tasks of the page's latest batch went: those that the reader started together."""
@@ -89,10 +89,9 @@ class Tasks:
 
     def _joined(self, task: "Task", shard: Shard) -> Model | None:
         """The model, once this part completes it. Only the latest part's result says what is still missing."""
-        whole = shard.total, shard.tensors
-        if earlier := self._results.get(self._last_parts.get(whole, -1)):
+        if earlier := self._results.get(self._last_parts.get(shard.identity, -1)):
             earlier["text"] = "Read a part of a split GGUF."
-        self._last_parts[whole] = task["id"]
+        self._last_parts[shard.identity] = task["id"]
         return self._shards.add(shard)
 
     def _edits(self, task: "Task", found: Reading | Shard, gap: float) -> list["Edit"]:

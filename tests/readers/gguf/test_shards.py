@@ -3,6 +3,7 @@ from itertools import permutations
 import pytest
 
 from tests.ggufs import MODELS, saved, write
+from tests.tabs import Tab
 from turntax.core.errors import InputError
 from turntax.readers.intake import Shards, read_file, read_one_file
 
@@ -50,3 +51,15 @@ def test_a_sibling_that_is_absent_wrong_or_renamed(tmp_path):
         read_file(first)
     with pytest.raises(InputError, match="part 2 of 3 of a split GGUF"):
         read_file(second.rename(tmp_path / "renamed.gguf"))
+
+
+def test_a_page_says_what_each_of_two_quantisations_still_lacks(tmp_path):
+    tab = Tab("measure.html")
+    for part in (split(tmp_path, "a-Q8_0")[0], split(tmp_path, "a-Q4_0", "Q4_0")[1]):
+        data = part.read_bytes()
+        tab.tasks += 1
+        tab.step(step="open", size=len(data), name=part.name)
+        tab.step(data, step="slice", name=part.name)
+    first, second = (result["text"] for result in tab.session.tasks.results(tab.batch))
+    assert "parts 2 and 3 are still missing" in first
+    assert "parts 1 and 3 are still missing" in second

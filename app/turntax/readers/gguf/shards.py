@@ -26,6 +26,16 @@ class Shard(NamedTuple):
     tensors: int
     header: Header
 
+    @property
+    def stem(self) -> str:
+        """The model's name in the file's, if that is numbered."""
+        return PurePosixPath(NUMBERING.split(self.name)[0]).name if NUMBERING.search(self.name) else ""
+
+    @property
+    def identity(self) -> tuple[str, int, int]:
+        """What the parts of one model share."""
+        return self.stem, self.total, self.tensors
+
     def siblings(self) -> list[str]:
         """The names of the other files, as llama-gguf-split numbers them."""
         if not NUMBERING.search(self.name):
@@ -56,22 +66,20 @@ class Shards:
 
     def add(self, shard: Shard) -> Model | None:
         """The model, once this shard completes it."""
-        stem = PurePosixPath(NUMBERING.split(shard.name)[0]).name if NUMBERING.search(shard.name) else ""
-        identity = (stem, shard.total, shard.tensors)
-        held = self._models.setdefault(identity, {})
+        held = self._models.setdefault(shard.identity, {})
         held[shard.number] = shard
         absent = [number for number in range(1, shard.total + 1) if number not in held]
         self.missing = missing_words(absent, shard.total) if absent else ""
         if absent:
             return None
-        del self._models[identity]
+        del self._models[shard.identity]
         tensors = [tensor for number in sorted(held) for tensor in held[number].header.tensors]
         if len(tensors) != shard.tensors:
             raise InputError(
                 f"These {shard.total} files hold {len(tensors):,} tensors, and their model has {shard.tensors:,}."
                 " They are not all parts of the same GGUF."
             )
-        return gguf_model(Header(held[1].header.keys, tensors), stem)
+        return gguf_model(Header(held[1].header.keys, tensors), shard.stem)
 
 
 def missing_words(absent: list[int], total: int) -> str:
